@@ -1,0 +1,1 @@
+"""The science of Earpanel: arrays and DataFrames in, typed results out, and no Django."""

@@ -1,0 +1,1 @@
+"""The Earpanel site and its commands."""
