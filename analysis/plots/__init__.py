@@ -1,0 +1,1 @@
+"""One function a figure, each returning a matplotlib Figure that `style.render` saves."""
