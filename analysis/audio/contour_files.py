@@ -1,0 +1,96 @@
+"""Contours as other programs save them: a row a frame, with seconds and then Hz."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.audio.contour import STEP, Contour, Floats
+from analysis.audio.decoding import MAX_SECONDS
+from analysis.errors import EarpanelError
+from analysis.files.numbers import parse_number, to_numbers
+from analysis.files.reading import place, read_table
+
+CONTOUR_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".f0", ".xlsx"})
+
+_FINEST_STEP = 0.001
+_COARSEST_STEP = 0.5
+_AUDIBLE_HZ = (8, 20_000)
+_UNVOICED_WORDS = ["--undefined--", "undefined", "unvoiced"]
+
+
+def read_contour(path: Path, *, name: str | None = None) -> Contour:
+    """Reads the output of MELODIA, Tony, Sonic Visualiser, Praat, CREPE or `earpanel pitch`.
+
+    A header and further columns are optional. Zero, a negative or empty pitch, and missing rows
+    all mean unvoiced.
+    """
+    table = _frames(read_table(path, header=False, name=name or path.name))
+    time_column, hz_column = table.columns
+    table[hz_column] = table[hz_column].mask(table[hz_column].isin(_UNVOICED_WORDS), "")
+    times, hz = to_numbers(table, time_column), to_numbers(table, hz_column)
+    faults = {
+        "the row has no time": np.isnan(times),
+        f"times must be in seconds, up to {MAX_SECONDS}": np.abs(times) > MAX_SECONDS,
+        "the time is not later than the one before. A contour has one pitch at a time, with "
+        "seconds in its first column": np.diff(times, prepend=-np.inf) <= 0,
+        "the second column must be a pitch in Hz": (hz > _AUDIBLE_HZ[1])
+        | ((hz > 0) & (hz < _AUDIBLE_HZ[0])),
+    }
+    for cause, is_faulty in faults.items():
+        if is_faulty.any():
+            raise EarpanelError(f"{place(table, table.index[is_faulty.argmax()])}: {cause}.")
+    step = _step(times)
+    if step > _COARSEST_STEP:
+        raise EarpanelError(
+            f"{place(table)}: its rows are {step:g} s apart. A contour has times in seconds, "
+            f"at most {_COARSEST_STEP} s apart."
+        )
+    return _on_grid(times, np.where(hz > 0, hz, 0), step)
+
+
+def contour_table(contour: Contour) -> pd.DataFrame:
+    """The columns `time` and `hz`, as `read_contour` reads them back."""
+    return pd.DataFrame({"time": contour.times.round(6), "hz": contour.hz.round(3)})
+
+
+def _frames(table: pd.DataFrame) -> pd.DataFrame:
+    """The two columns of time and pitch, without the lines of text above them."""
+    head = table.head(30)
+    is_number = head.map(lambda cell: parse_number(cell) is not None)
+    # Sonic Annotator puts the recording's name in a column of its own, before the time.
+    numeric = [column for column in head if is_number[column].mean() >= is_number.mean().max() / 2]
+    if not is_number.any(axis=None) or numeric[0] == table.columns[-1]:
+        raise EarpanelError(
+            f"{place(table)}: this is not a contour, which has two columns of numbers: "
+            "seconds, then Hz."
+        )
+    first = int(is_number[numeric[0]].argmax())
+    columns = [numeric[0], numeric[0] + 1]
+    if first:
+        columns = _named_columns(head.iloc[first - 1].str.casefold()) or columns
+    return table.iloc[first:][columns]
+
+
+def _named_columns(header: pd.Series) -> list[int] | None:
+    times = header.index[header.str.contains("time|^sec")]
+    pitches = header.index[header.str.contains("hz|freq|f0|pitch")]
+    is_named = len(times) and len(pitches) and times[0] != pitches[0]
+    return [times[0], pitches[0]] if is_named else None
+
+
+def _step(times: Floats) -> float:
+    """The mean of the usual gaps, since rounded times make single gaps differ."""
+    gaps = np.diff(times)
+    if not len(gaps):
+        return STEP
+    step = float(gaps[gaps < 1.6 * np.median(gaps)].mean())
+    return max(round(step, 9), _FINEST_STEP)
+
+
+def _on_grid(times: Floats, hz: Floats, step: float) -> Contour:
+    # Frames that lie halfway between two grid points must all fall to the same side.
+    grid = (np.arange(max(0, int(times[-1] / step + 0.51) + 1)) - 0.01) * step
+    nearest = np.searchsorted((times[:-1] + times[1:]) / 2, grid)
+    is_near = np.abs(times[nearest] - grid) < 0.75 * step
+    return Contour(np.where(is_near, hz[nearest], 0), step)

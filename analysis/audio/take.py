@@ -1,0 +1,105 @@
+"""One performance and all that is heard in it, each step done once and only when asked for."""
+
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from analysis.audio.alignment import Alignment, align
+from analysis.audio.contour import Contour
+from analysis.audio.contour_files import CONTOUR_SUFFIXES, read_contour
+from analysis.audio.decoding import AUDIO_SUFFIXES, Recording, decode
+from analysis.audio.melody import Melody, Note
+from analysis.audio.notes import find_notes
+from analysis.audio.pitch import track_pitch
+from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
+from analysis.audio.score import MAX_BYTES, Score
+from analysis.audio.spectrum import Samples, analysis_signal
+from analysis.errors import EarpanelError
+
+SCORE_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".xml", ".musicxml", ".mxl"})
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """`source` is audio or a contour; a path is a contour if its extension is a table's.
+
+    `start` and `end` cut an excerpt, in seconds, and every time found counts from `start`.
+    Messages call the source `name`, or else by its file name.
+    """
+
+    source: Path | Recording | Contour
+    _: KW_ONLY
+    start: float | None = None
+    end: float | None = None
+    score: Score | None = None
+    pitch: PitchSettings = DEFAULT_PITCH
+    name: str | None = None
+
+    @property
+    def has_audio(self) -> bool:
+        if isinstance(self.source, Path):
+            return self.source.suffix.lower() not in CONTOUR_SUFFIXES
+        return isinstance(self.source, Recording)
+
+    @cached_property
+    def signal(self) -> Samples | None:
+        """As `analysis_signal` gives it; a contour has none."""
+        source = self.source
+        if isinstance(source, Contour) or not self.has_audio:
+            return None
+        recording = decode(source, name=self.name) if isinstance(source, Path) else source
+        return analysis_signal(recording.excerpt(self.start, self.end))
+
+    @cached_property
+    def contour(self) -> Contour:
+        if self.signal is not None:
+            return track_pitch(self.signal, self.pitch)
+        source, name = self.source, self.name
+        if isinstance(source, Path):
+            name = name or source.name
+            source = read_contour(source, name=name)
+        assert isinstance(source, Contour)
+        return source.excerpt(self.start, self.end, name=name or "the contour")
+
+    @cached_property
+    def melody(self) -> Melody:
+        return Melody(self.contour)
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """As found without the score."""
+        return find_notes(self.melody)
+
+    @cached_property
+    def alignment(self) -> Alignment | None:
+        """None without a score, or without notes."""
+        if self.score is None or not self.notes:
+            return None
+        return align(self.melody, self.notes, self.score)
+
+
+def read_score(path: Path, *, part: str | int | None = None, name: str | None = None) -> Score:
+    """MIDI or MusicXML; or a reference recording or contour, if `name`'s extension is of one.
+
+    `part` is a part's name or its number from 1. `name` is the file's name unless given.
+    """
+    name = name or path.name
+    suffix = Path(name).suffix.lower()
+    if suffix in AUDIO_SUFFIXES | CONTOUR_SUFFIXES:
+        source = (decode if suffix in AUDIO_SUFFIXES else read_contour)(path, name=name)
+        notes = [(note.onset, note.duration, note.midi) for note in Take(source).notes]
+        return Score.from_notes(notes, name=name)
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise EarpanelError(f"{name}: the score cannot be read ({error.strerror}).") from error
+    if len(content) > MAX_BYTES:
+        raise EarpanelError(f"{name}: a score may be at most {MAX_BYTES // 2**20} MB.")
+    if content.startswith(b"MThd"):
+        from analysis.audio.midi import read_midi
+
+        return read_midi(content, part, name)
+    from analysis.audio.musicxml import read_musicxml
+
+    return read_musicxml(content, part, name)

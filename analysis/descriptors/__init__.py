@@ -1,0 +1,1 @@
+"""Numbers that describe a take: one module a family, and a catalogue that explains each."""
