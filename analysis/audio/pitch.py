@@ -13,6 +13,7 @@ from analysis.audio.spectrum import (
     RATE,
     Samples,
     harmonic_peaks,
+    harmonic_power,
     levels,
     loudness,
     power_spectra,
@@ -21,12 +22,16 @@ from analysis.audio.spectrum import (
 if TYPE_CHECKING:
     from swift_f0 import SwiftF0
 
+_PIECE = 5 * RATE  # samples: pieces that stay in the processor's cache take a fifth less time
+_BREATH = 0.04  # of the local amplitude
 _SHORTEST_SOUND = 5  # frames
 _TAIL_DB = 15  # this far below the sound before it, an ending is the room and not the performer
 _TAIL_MEMORY = 200  # frames
 _LONGEST_TAIL = 60  # frames
 _OCTAVE_REACH = 20  # frames on each side that vote on a frame's octave
-_AUDIBLE_SHARE = 0.01  # of the harmonics' power, in the odd ones: the lower octave is real
+_AUDIBLE_SHARE = 0.01  # of the harmonics' power
+_PLAIN_SHARE = 0.04
+_LOWEST_RESOLVED = 70  # Hz: closer harmonics blur together
 
 
 def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Contour:
@@ -34,9 +39,9 @@ def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Con
     level = levels(signal)
     if len(level) < _SHORTEST_SOUND or not signal.any():
         return Contour(np.zeros(len(level)))
-    hz, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
-    hz = _in_right_octave(signal, np.where(confidence >= settings.voicing, hz, 0))
-    return _measured(signal, _without_tails(hz, level))
+    rough, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
+    hz, loud = _measured(signal, np.where(confidence >= settings.voicing, rough, 0), settings)
+    return Contour(_without_tails(hz, level), STEP, loud)
 
 
 @cache
@@ -50,12 +55,26 @@ def _swift_f0(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]
     from swift_f0 import FRAME_PERIOD, concat
 
     stream = _network().stream(settings.min_hz, settings.max_hz)
-    size = 5 * RATE  # pieces that stay in the processor's cache take a fifth less time
-    pieces = [stream.push(signal[at : at + size], RATE) for at in range(0, len(signal), size)]
+    pieces = [
+        stream.push(_with_breath(signal[at : at + _PIECE]), RATE)
+        for at in range(0, len(signal), _PIECE)
+    ]
     track = concat([*pieces, stream.flush()])
     times = np.arange(len(signal) // HOP) * STEP
     nearest = np.minimum(np.rint(times / FRAME_PERIOD).astype(int), len(track.pitch_hz) - 1)
     return track.pitch_hz[nearest], np.interp(times, track.timestamps, track.confidence)
+
+
+def _with_breath(sound: Samples) -> Samples:
+    """The network has only heard real rooms, and doubts a tone that has no noise around it."""
+    hops = np.pad(sound, (0, -len(sound) % HOP)).reshape(-1, HOP)
+    amplitude = np.repeat(np.sqrt(np.mean(hops**2, axis=1)), HOP)[: len(sound)]
+    return sound + _BREATH * amplitude * _noise()[: len(sound)]
+
+
+@cache
+def _noise() -> Samples:
+    return np.random.default_rng(0).standard_normal(_PIECE, np.float32)
 
 
 def _pyin(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]:
@@ -96,32 +115,41 @@ def _without_tails(hz: Floats, level: Floats) -> Floats:
     return hz
 
 
-def _in_right_octave(signal: Samples, hz: Floats) -> Floats:
-    """Moves a brief octave leap back to its neighbours, unless the spectrum shows it is real."""
-    voiced = np.flatnonzero(hz)
-    if not len(voiced):
-        return hz
-    midi = to_midi(hz[voiced])
-    leap = np.zeros_like(hz)
-    leap[voiced] = midi - moving_median(midi, _OCTAVE_REACH)
-    hz = hz.copy()
-    for frames, power in power_spectra(signal, np.flatnonzero(np.abs(np.abs(leap) - 12) < 1)):
-        lower = np.where(leap[frames] > 0, hz[frames] / 2, hz[frames])
-        strength = harmonic_peaks(power, lower)[1]
-        is_real = strength[:, ::2].sum(axis=1) > _AUDIBLE_SHARE * strength.sum(axis=1)
-        hz[frames] = np.where(is_real, lower, 2 * lower)
-    return hz
-
-
-def _measured(signal: Samples, rough: Floats) -> Contour:
-    """The least-squares fundamental of the harmonics' frequencies, weighted by their power."""
-    hz, loud = rough.copy(), np.zeros(len(rough))
+def _measured(signal: Samples, rough: Floats, settings: PitchSettings) -> tuple[Floats, Floats]:
+    """Each frame's pitch and loudness, from its spectrum."""
+    hz, loud, leaps = rough.copy(), np.zeros(len(rough)), _octave_leaps(rough)
     for frames, power in power_spectra(signal, np.arange(len(rough))):
         loud[frames] = loudness(power)
-        is_voiced = rough[frames] > 0
-        guess = rough[frames[is_voiced]]
-        found, strength = harmonic_peaks(power[is_voiced], guess)
-        total = strength @ HARMONICS**2
-        fitted = np.divide((strength * found) @ HARMONICS, total, out=guess, where=total > 0)
-        hz[frames[is_voiced]] = fitted
-    return Contour(hz, STEP, loud)
+        power, frames = power[rough[frames] > 0], frames[rough[frames] > 0]
+        moved = _in_right_octave(power, rough[frames], leaps[frames])
+        is_allowed = (moved >= settings.min_hz) & (moved <= settings.max_hz)
+        hz[frames] = _fitted(power, np.where(is_allowed, moved, rough[frames]))
+    return hz, loud
+
+
+def _octave_leaps(hz: Floats) -> Floats:
+    """1 where a frame lies an octave above most of its neighbours, -1 where below, else 0."""
+    leaps = np.zeros_like(hz)
+    if hz.any():
+        midi = to_midi(hz[hz > 0])
+        distance = midi - moving_median(midi, _OCTAVE_REACH)
+        leaps[hz > 0] = np.sign(distance) * (np.abs(np.abs(distance) - 12) < 1)
+    return leaps
+
+
+def _in_right_octave(power: Samples, hz: Floats, leaps: Floats) -> Floats:
+    """Of two octaves, the lower is real if its odd harmonics sound. A leap needs less proof."""
+    lower = np.where(leaps < 0, hz, hz / 2)
+    strength = harmonic_power(power, lower)
+    odd, total = np.sort(strength[:, ::2], axis=1), strength.sum(axis=1)
+    is_audible = odd.sum(axis=1) > _AUDIBLE_SHARE * total
+    # Two odd harmonics, since one may be a hum or the last note's echo.
+    is_plain = (odd[:, -2] > _PLAIN_SHARE * total) & (lower > _LOWEST_RESOLVED)
+    return np.where(np.where(leaps == 0, is_plain, is_audible), lower, 2 * lower)
+
+
+def _fitted(power: Samples, hz: Floats) -> Floats:
+    """The least-squares fundamental of the harmonics' frequencies, weighted by their power."""
+    found, strength = harmonic_peaks(power, hz)
+    total = strength @ HARMONICS**2
+    return np.divide((strength * found) @ HARMONICS, total, out=hz.copy(), where=total > 0)

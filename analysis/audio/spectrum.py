@@ -25,6 +25,7 @@ HARMONICS = np.arange(1, 11)
 _SILENT_PEAK = 1e-4  # -80 dB: dither, which must not be raised to full scale
 _BAND_EDGES = (np.array([45, 400, 800, 1200, 1700, 2300, 3000, 4400]) / BIN_HZ).astype(int)
 _COMPRESSION = 0.3  # Stevens's law
+_CLIMB = 3  # bins from where a harmonic is expected to its peak, at most
 _BLOCK = 256  # frames whose spectra fit the processor's cache
 # The log spectrum of a Gaussian window is a parabola, so three bins place a peak exactly.
 _SIGMA = SIZE / 7
@@ -68,12 +69,20 @@ def loudness(power: Samples) -> Floats:
     return 10 / _COMPRESSION * np.log10((bands**_COMPRESSION).sum(axis=1, dtype=float))
 
 
+def harmonic_power(power: Samples, hz: Floats) -> Samples:
+    """Frames × `HARMONICS`: the power at each multiple of `hz`, or at the top bin if beyond it."""
+    bins = np.rint(hz[:, None] * HARMONICS / BIN_HZ).astype(int)
+    return np.take_along_axis(power, np.minimum(bins, SIZE // 2), axis=1)
+
+
 def harmonic_peaks(power: Samples, hz: Floats) -> tuple[Floats, Floats]:
     """The frequency and power of the peak at each multiple of `hz`; 0 power where it has none."""
     rows = np.arange(len(power))[:, None]
     expected = hz[:, None] * HARMONICS
     bins = np.clip(np.rint(expected / BIN_HZ).astype(int), 2, SIZE // 2 - 2)
-    bins += np.argmax([power[rows, bins + side] for side in (-1, 0, 1)], axis=0) - 1
+    for _ in range(_CLIMB):
+        uphill = np.argmax([power[rows, bins + side] for side in (-1, 0, 1)], axis=0) - 1
+        bins = np.clip(bins + uphill, 2, SIZE // 2 - 2)
     left, top, right = (np.log(power[rows, bins + side]) for side in (-1, 0, 1))
     shift = (left - right) / (2 * np.minimum(left - 2 * top + right, -1e-6))
     found = (bins + shift) * BIN_HZ

@@ -11,6 +11,7 @@ from analysis.audio.spectrum import (
     HARMONICS,
     SIZE,
     Samples,
+    harmonic_power,
     power_spectra,
     window_correlation,
 )
@@ -72,9 +73,8 @@ def _harmonicity(power: Samples, hz: Floats) -> Floats:
 
 def _slope(power: Samples, hz: Floats) -> Floats:
     """In dB an octave, over the first harmonics that lie below the top of the spectrum."""
-    bins = np.rint(hz[:, None] * HARMONICS / BIN_HZ).astype(int)
-    is_heard = (bins < _AUDIBLE.stop) | (HARMONICS <= 2)
-    decibels = 10 * np.log10(np.take_along_axis(power, np.minimum(bins, SIZE // 2), axis=1))
+    is_heard = (hz[:, None] * HARMONICS < _AUDIBLE.stop * BIN_HZ) | (HARMONICS <= 2)
+    decibels = 10 * np.log10(harmonic_power(power, hz))
     octaves = np.log2(HARMONICS) * is_heard
     centred = (octaves - (octaves.sum(axis=1) / is_heard.sum(axis=1))[:, None]) * is_heard
     return (centred * decibels).sum(axis=1) / (centred**2).sum(axis=1)

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: demo test lint requirements
+
+demo: .venv/.runtime
+	@$(BIN)/earpanel demo --port $(PORT)
+
+test: .venv/.development
+	$(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins the newest versions that suit every supported Python and system.
+requirements: .venv/.development
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
+
+.venv/.runtime: requirements.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing Earpanel in .venv; the first time takes a minute or two."
+	@$(BIN)/pip install --quiet -r requirements.txt -e .
+	@touch $@
+
+.venv/.development: requirements-dev.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet -r requirements-dev.txt -e .
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Earpanel needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv

@@ -1,0 +1,1 @@
+"""Researchers: creating the owner and signing in."""

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from analysis.learning.recipe import Recipe
+from annotate.cli.model_options import (
+    Outlet,
+    load_tables,
+    recipe_options,
+    report_options,
+    table_arguments,
+)
+from annotate.cli.output import progress_bar
+from annotate.cli.vote_options import VoteChoice, group_option
+
+
+@click.command()
+@table_arguments
+@group_option
+@recipe_options()
+@report_options("results, baselines, confusion, per_class, hard_clips, roc, predictions")
+def command(
+    descriptors_file: Path,
+    votes_file: Path,
+    group: str | None,
+    choice: VoteChoice,
+    recipe: Recipe,
+    outlet: Outlet,
+) -> None:
+    """Cross-validate models of one group's labels.
+
+    --classifier takes several names, or all; the others are then tested against the first.
+    """
+    from analysis.experiments import evaluate
+
+    descriptors, votes, clips = load_tables(descriptors_file, votes_file, choice)
+    with progress_bar("Cross-validating") as progress:
+        report = evaluate(
+            descriptors, votes, group=group, clips=clips, recipe=recipe, progress=progress
+        )
+    outlet.show(report, votes)

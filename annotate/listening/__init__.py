@@ -1,0 +1,1 @@
+"""Who answers: raters, their trials and their votes."""

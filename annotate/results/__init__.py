@@ -1,0 +1,1 @@
+"""What was found: reports and training runs."""

@@ -1,0 +1,1 @@
+"""What is asked: studies, questions, groups and clips."""
