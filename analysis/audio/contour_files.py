@@ -1,5 +1,7 @@
 """Contours as other programs save them: a row a frame, with seconds and then Hz."""
 
+import re
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +13,11 @@ from analysis.errors import EarpanelError
 from analysis.files.numbers import parse_number, to_numbers
 from analysis.files.reading import place, read_table
 
-CONTOUR_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".f0", ".xlsx"})
-
 _FINEST_STEP = 0.001
 _COARSEST_STEP = 0.5
 _AUDIBLE_HZ = (8, 20_000)
 _UNVOICED_WORDS = ["--undefined--", "undefined", "unvoiced"]
+_FRAME_ROW = re.compile(rb'[\s,;"]*-?(\d*\.\d+([eE][+-]?\d+)?"?[\s,;|]|\d*,\d+["\s;|])')
 
 
 def read_contour(path: Path, *, name: str | None = None) -> Contour:
@@ -47,6 +48,32 @@ def read_contour(path: Path, *, name: str | None = None) -> Contour:
             f"at most {_COARSEST_STEP} s apart."
         )
     return _on_grid(times, np.where(hz > 0, hz, 0), step)
+
+
+def looks_like_contour(path: Path) -> bool:
+    """Tells a contour, even a faulty one, from a clip table or a list of votes beside it."""
+    if path.suffix.lower() == ".xlsx":
+        try:
+            return len(read_contour(path).hz) > 1
+        except EarpanelError:
+            return False
+    with path.open("rb") as file:
+        lines = [line for line in file.read(4096).replace(b"\0", b"").splitlines() if line.strip()]
+    return 2 * sum(bool(_FRAME_ROW.match(line)) for line in lines) >= len(lines)
+
+
+def contour_bytes(contour: Contour) -> bytes:
+    """For a cache: unlike `contour_table`, exact and with the loudness that finding notes uses."""
+    frames = [contour.hz] if contour.loudness is None else [contour.hz, contour.loudness]
+    content = BytesIO()
+    np.savez_compressed(content, frames=frames, step=contour.step)
+    return content.getvalue()
+
+
+def contour_from_bytes(content: bytes) -> Contour:
+    with np.load(BytesIO(content)) as stored:
+        hz, *loudness = stored["frames"]
+        return Contour(hz, float(stored["step"]), *loudness)
 
 
 def contour_table(contour: Contour) -> pd.DataFrame:

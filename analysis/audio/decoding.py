@@ -13,11 +13,6 @@ from numpy.typing import NDArray
 
 from analysis.errors import EarpanelError
 
-AUDIO_SUFFIXES = frozenset(
-    {".wav", ".w64", ".rf64", ".bwf", ".aif", ".aiff", ".aifc", ".au", ".caf", ".flac", ".wv"}
-    | {".mp3", ".mp2", ".aac", ".m4a", ".mp4", ".mov", ".3gp", ".amr", ".wma"}
-    | {".ogg", ".oga", ".opus", ".webm", ".weba", ".mka", ".mkv"}
-)
 MAX_SECONDS = 3600
 MAX_SAMPLES = MAX_SECONDS * 48_000 * 2
 """Over all channels: an hour of stereo at 48 kHz."""
@@ -95,7 +90,7 @@ def _open(file: BinaryIO, name: str) -> InputContainer:
         raise EarpanelError(f"{name}: the file is empty.")
     file.seek(0)
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
-    return av.open(file, "r", container_options=options, metadata_errors="ignore")
+    return av.open(file, "r", container_options=options)
 
 
 def _read(container: InputContainer, name: str) -> Recording:

@@ -6,25 +6,26 @@ from pathlib import Path
 
 from analysis.audio.alignment import Alignment, align
 from analysis.audio.contour import Contour
-from analysis.audio.contour_files import CONTOUR_SUFFIXES, read_contour
-from analysis.audio.decoding import AUDIO_SUFFIXES, Recording, decode
+from analysis.audio.contour_files import read_contour
+from analysis.audio.decoding import Recording, decode
 from analysis.audio.melody import Melody, Note
 from analysis.audio.notes import find_notes
 from analysis.audio.pitch import track_pitch
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.score import MAX_BYTES, Score
+from analysis.audio.sonification import beside_contour, sonify
 from analysis.audio.spectrum import Samples, analysis_signal
+from analysis.audio.suffixes import AUDIO_SUFFIXES, CONTOUR_SUFFIXES
 from analysis.errors import EarpanelError
-
-SCORE_SUFFIXES = frozenset({".mid", ".midi", ".kar", ".xml", ".musicxml", ".mxl"})
 
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    """`source` is audio or a contour; a path is a contour if its extension is a table's.
+    """`source` is audio or a contour; a path is a contour if it or `name` ends like a table.
 
     `start` and `end` cut an excerpt, in seconds, and every time found counts from `start`.
-    Messages call the source `name`, or else by its file name.
+    Messages call the source `name`, or else by its file name. `tracked` is the `contour` that
+    the same take had before, which spares tracking it again.
     """
 
     source: Path | Recording | Contour
@@ -34,24 +35,36 @@ class Take:
     score: Score | None = None
     pitch: PitchSettings = DEFAULT_PITCH
     name: str | None = None
+    tracked: Contour | None = None
 
     @property
     def has_audio(self) -> bool:
         if isinstance(self.source, Path):
-            return self.source.suffix.lower() not in CONTOUR_SUFFIXES
+            suffixes = {self.source.suffix.lower(), Path(self.name or "").suffix.lower()}
+            return not suffixes & CONTOUR_SUFFIXES
         return isinstance(self.source, Recording)
+
+    def sound(self, *, with_contour: bool = False) -> Recording:
+        """What there is to hear: the audio, or a contour as a tone.
+
+        `with_contour` puts the audio on the left and its tracked pitch on the right.
+        """
+        source = self.source
+        if isinstance(source, Contour) or not self.has_audio:
+            return sonify(self.contour, name=self.name or "the contour")
+        recording = decode(source, name=self.name) if isinstance(source, Path) else source
+        recording = recording.excerpt(self.start, self.end)
+        return beside_contour(recording, self.contour) if with_contour else recording
 
     @cached_property
     def signal(self) -> Samples | None:
         """As `analysis_signal` gives it; a contour has none."""
-        source = self.source
-        if isinstance(source, Contour) or not self.has_audio:
-            return None
-        recording = decode(source, name=self.name) if isinstance(source, Path) else source
-        return analysis_signal(recording.excerpt(self.start, self.end))
+        return analysis_signal(self.sound()) if self.has_audio else None
 
     @cached_property
     def contour(self) -> Contour:
+        if self.tracked is not None:
+            return self.tracked
         if self.signal is not None:
             return track_pitch(self.signal, self.pitch)
         source, name = self.source, self.name
