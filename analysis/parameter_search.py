@@ -33,13 +33,13 @@ from analysis.learning.report import (
     preamble,
     score_cells,
     skill_words,
-    table,
 )
 from analysis.learning.scoring import headline, score_record
 from analysis.learning.screening import screen
 from analysis.learning.selection import nested_predictions
 from analysis.learning.significance import Difference
 from analysis.learning.stages import stage
+from analysis.learning.tables import table
 from analysis.progress import Progress, unwatched
 from analysis.votes.table import Votes
 from analysis.votes.wording import p_text, with_interval
@@ -124,6 +124,14 @@ def search(
         gain=gain,
         baselines=yardsticks.record(),
     )
+
+
+def numbered_setting(number: int) -> TuningSettings:
+    """The setting with this number in a search's table."""
+    settings = thesis_settings()
+    if not 1 <= number <= len(settings):
+        raise EarpanelError(f"There is no setting {number}; they run from 1 to {len(settings)}.")
+    return settings[number - 1]
 
 
 def setting_table(

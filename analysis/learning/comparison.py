@@ -26,18 +26,17 @@ from analysis.learning.raters import (
 )
 from analysis.learning.report import (
     Report,
-    Table,
     basis_sentences,
     headline_metric,
     metric_words,
     preamble,
     score_cells,
     skill_words,
-    table,
 )
 from analysis.learning.scoring import Score, headline, score_record
 from analysis.learning.significance import Difference, together
 from analysis.learning.stages import stage
+from analysis.learning.tables import Table, table
 from analysis.progress import Progress
 from analysis.votes.wording import counted, p_text, with_interval
 

@@ -22,15 +22,14 @@ from analysis.learning.outcome import (
 from analysis.learning.raters import ceiling_record, ceiling_sentences, one_against_the_rest
 from analysis.learning.report import (
     Report,
-    Table,
     basis_sentences,
     preamble,
     score_cells,
     skill_words,
-    table,
 )
 from analysis.learning.scoring import headline, score_record
 from analysis.learning.significance import LEVEL, Difference, corrected_t_test, holm, together
+from analysis.learning.tables import Table, table
 from analysis.progress import Progress
 from analysis.votes.table import Votes
 

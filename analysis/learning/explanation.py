@@ -22,12 +22,10 @@ from analysis.learning.metrics import r_squared
 from analysis.learning.outcome import baselines, judge, metadata_sentences
 from analysis.learning.report import (
     Report,
-    Table,
     basis_sentences,
     preamble,
     score_cells,
     skill_words,
-    table,
 )
 from analysis.learning.scoring import headline, score_record
 from analysis.learning.selection import (
@@ -39,6 +37,7 @@ from analysis.learning.selection import (
     wrapper_selection,
 )
 from analysis.learning.significance import LEVEL, holm, together
+from analysis.learning.tables import Table, table
 from analysis.progress import Progress
 from analysis.votes.wording import counted
 

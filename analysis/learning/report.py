@@ -12,28 +12,10 @@ from analysis.learning.dataset import Dataset
 from analysis.learning.metrics import METRIC_TITLES
 from analysis.learning.scoring import Score
 from analysis.learning.significance import Difference
+from analysis.learning.tables import Table
 from analysis.votes.wording import counted, p_text, with_interval
 
 FEW_UNITS = 20
-
-
-@dataclass(frozen=True)
-class Table:
-    """Rows are lists, since a database need not keep the order of a JSON object's keys."""
-
-    name: str
-    title: str
-    columns: list[str]
-    rows: list[list[Any]]
-
-    def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.rows, columns=self.columns)
-
-
-def table(name: str, title: str, records: Iterable[dict[str, Any]]) -> Table:
-    rows = list(records)
-    columns = list(dict.fromkeys(key for record in rows for key in record))
-    return Table(name, title, columns, [[row.get(key) for key in columns] for row in rows])
 
 
 @dataclass(frozen=True, kw_only=True)

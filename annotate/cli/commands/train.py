@@ -4,7 +4,7 @@ import click
 
 from analysis.learning.recipe import Recipe
 from annotate.cli.model_options import load_tables, recipe_options, table_arguments, tell_notes
-from annotate.cli.output import note, progress_bar, _protect_inputs
+from annotate.cli.output import _protect_inputs, note, progress_bar
 from annotate.cli.vote_options import FILE, VoteChoice, group_option
 
 
