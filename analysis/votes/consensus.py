@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import EarpanelError
+from analysis.files.plain import plain
 from analysis.votes.averages import means, medians
 from analysis.votes.corrected_mean import corrected_means
 from analysis.votes.dawid_skene import dawid_skene
 from analysis.votes.majority import leaders, vote_shares, winners
+from analysis.votes.result_table import ResultTable, with_interval_help
 from analysis.votes.table import Votes
 from analysis.votes.weighted import weighted
 from analysis.votes.wording import counted
@@ -56,6 +58,14 @@ class Consensus:
         options = tied.columns.to_numpy()
         leading = zip(tied.index, leaders(tied.to_numpy()), strict=True)
         return {clip: options[leads].tolist() for clip, leads in leading}
+
+    def tables(self) -> dict[str, ResultTable]:
+        meaning, help = f"A clip's label is {_MEANINGS[self.method]}.", COLUMN_HELP
+        table = ResultTable("Consensus", meaning, self.table, with_interval_help(help, self.table))
+        return {"consensus": table}
+
+    def summary(self) -> dict[str, Any]:
+        return plain({"method": self.method, "clips": self.records(), "sentences": self.sentences})
 
     def records(self) -> Iterator[dict[str, Any]]:
         """The table's rows for JSON, where a tie also names the labels that it is between."""

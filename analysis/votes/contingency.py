@@ -19,7 +19,7 @@ from analysis.votes.sides import TIE, side_of
 from analysis.votes.symmetry import SEED, bowker_p, direction_p
 from analysis.votes.table import Votes, renumbered
 
-_MOST_CLASSES = 100
+MOST_CLASSES = 100
 _BANDS = 5
 
 
@@ -90,7 +90,7 @@ def contingency(votes: Votes, *, rows: str | pd.Series, columns: str | pd.Series
 
 
 def _classes(scale: Scale, first: np.ndarray, second: np.ndarray) -> _Classes:
-    """The table's rows: every option and any tie, or on a slider equal bands of the votes' range."""
+    """The table's rows: every option and any tie, or equal bands of a slider's votes."""
     if scale.measured:
         edges = np.linspace(scale.values[0], scale.values[-1], _BANDS + 1).round(10)
         labels = [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
@@ -100,9 +100,9 @@ def _classes(scale: Scale, first: np.ndarray, second: np.ndarray) -> _Classes:
     labels = list(scale.options)
     if TIE in first or TIE in second:
         labels.append("(tied votes)" if "tie" in map(str.casefold, labels) else "tie")
-    if len(labels) > _MOST_CLASSES:
+    if len(labels) > MOST_CLASSES:
         raise EarpanelError(
-            f"A table can have {_MOST_CLASSES} labels, not {len(labels):,} ({listed(labels)}). "
+            f"A table can have {MOST_CLASSES} labels, not {len(labels):,} ({listed(labels)}). "
             "Cut a scale in two (--cut), or take it as measurements (--level interval)."
         )
     first, second = (np.minimum(x, len(scale.options)).astype(np.intp) for x in (first, second))

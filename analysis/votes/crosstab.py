@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.estimate import Estimate
+from analysis.files.plain import plain
+from analysis.votes.result_table import ResultTable
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,30 @@ class Contingency:
         """The table with its margins, in per cent of all its clips."""
         return self._labelled(100 * self._with_margins() / self.clips)
 
+    def tables(self) -> dict[str, ResultTable]:
+        sides = f"“{self.rows}” (rows) and “{self.columns}” (columns)"
+        return {
+            "counts": ResultTable(
+                "Contingency table", f"Clips by the labels of {sides}.", self.counts()
+            ),
+            "percentages": ResultTable(
+                "In per cent", "Each cell as a percentage of all these clips.", self.percentages()
+            ),
+            "disputed": ResultTable(
+                "Disputed clips", f"The clips on which {sides} differ.", self.disputed
+            ),
+        }
+
     def summary(self) -> dict[str, Any]:
-        """Everything that JSON holds."""
+        """Everything, as plain JSON values."""
         held = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "by_clip"}
-        return held | {
+        totals = {
             "row_totals": self.table.sum(axis=1),
             "column_totals": self.table.sum(axis=0),
             "percentages": 100 * self.table / self.clips,
             "disputed": self.disputed,
         }
+        return plain(held | totals)
 
     def _with_margins(self) -> np.ndarray:
         wide = np.column_stack([self.table, self.table.sum(axis=1)])

@@ -59,6 +59,11 @@ class Votes:
         return np.bincount(self.clip)
 
     @cached_property
+    def hearing(self) -> np.ndarray:
+        """Each vote's pair of clip and rater, numbered from 0. Only counted repeats share one."""
+        return np.cumsum(np.diff(self.clip * len(self.raters) + self.rater, prepend=-1) != 0) - 1
+
+    @cached_property
     def units(self) -> np.ndarray:
         """Each clip's independent unit, numbered from 0: its performer, or else the clip itself."""
         units = pd.factorize(self.performers)[0]
@@ -80,13 +85,21 @@ class Votes:
         known = (self.performers[clips] != "").any()
         return len(np.unique(self.units[clips])) if known else None
 
+    @property
+    def expert_groups(self) -> list[str]:
+        return [
+            name
+            for name in self.group_names
+            if name.partition(SUBGROUP)[0].casefold() in _EXPERT_GROUPS
+        ]
+
     def of(self, source: str | None) -> Self:
         """The votes of a group, of one rater, or of a pool of these: "expert+volunteer"."""
         return self if source is None else self.where(self.members(source)[self.rater])
 
     def crowd(self) -> Self:
         """The votes of every group but the experts, who are only ever pooled by name."""
-        experts = [name for name in self.group_names if name.casefold() in _EXPERT_GROUPS]
+        experts = self.expert_groups
         lay = ~np.isin(self.groups, experts)
         if lay.all() or not lay.any():
             return self
