@@ -45,7 +45,7 @@ class ExclusionEffect:
         return {
             name: ResultTable(title, meaning, frame, with_interval_help(_HELP, frame))
             for name, (title, meaning, frame) in tables.items()
-            if len(frame)
+            if self.excluded_votes or name == "exclusions"
         }
 
     def summary(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """One table of a result, with the words that a page or a terminal puts around it."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -15,6 +15,17 @@ class ResultTable:
     frame: pd.DataFrame
     help: dict[str, str] = field(default_factory=dict)
     """A sentence for each column that needs one."""
+
+
+class Result(Protocol):
+    """What every finding offers to pages and commands."""
+
+    @property
+    def sentences(self) -> tuple[str, ...]: ...
+
+    def tables(self) -> dict[str, ResultTable]: ...
+
+    def summary(self) -> dict[str, Any]: ...
 
 
 def estimate_columns(name: str, estimate: Estimate) -> dict[str, Any]:

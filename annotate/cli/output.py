@@ -1,7 +1,6 @@
 """How a command hands over its result: on standard output or in a file, with notes beside it."""
 
 import codecs
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,14 +11,15 @@ import click
 
 from analysis.errors import EarpanelError
 from analysis.progress import Progress, unwatched
+from annotate.cli.terminal import print_tables, printable
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from analysis.votes.result_table import Result
+
 _FIGURE_FORMATS = ("svg", "pdf", "png")
-_TERMINAL_ROWS = 200
-_CONTROL_CODES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -34,6 +34,18 @@ def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
     )(function)
     return click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")(
         function
+    )
+
+
+def view_option(*tables: str) -> Callable[..., Any]:
+    """Adds `--show`, which reaches the command as `view`. The first table is the default."""
+    return click.option(
+        "--show",
+        "view",
+        type=click.Choice(tables),
+        default=tables[0],
+        show_default=True,
+        help="The table to print or save.",
     )
 
 
@@ -53,7 +65,7 @@ def _check_output(
     return path
 
 
-def _protect_inputs(output: Path) -> None:
+def protect_inputs(output: Path) -> None:
     """Refuses to save a result over a file that the running command was given to read."""
     given = click.get_current_context().params.values()
     for path in (p for value in given for p in (value if isinstance(value, tuple) else [value])):
@@ -85,9 +97,9 @@ def show(
     from analysis.files.writing import table_bytes, write_file
 
     if not (as_json or output) and sys.stdout.isatty():
-        _print_tables({"": table, **(details or {})}, sentences)
+        print_tables({"": table, **(details or {})}, sentences)
         return
-    extension = output.suffix.lower()[1:] if output else "json" if as_json else "csv"
+    extension = _extension(as_json, output)
     if extension == "json":
         content = json_text(table if data is None else data).encode()
     elif figure and extension in _FIGURE_FORMATS:
@@ -97,7 +109,7 @@ def show(
     else:
         content = table_bytes(table, extension, help=help)
     if output:
-        _protect_inputs(output)
+        protect_inputs(output)
         write_file(content, output)
     else:
         click.echo(content.removeprefix(codecs.BOM_UTF8), nl=False)
@@ -107,9 +119,38 @@ def show(
         note(f"Saved {output}")
 
 
+def show_result(
+    result: "Result",
+    view: str,
+    *,
+    as_json: bool,
+    output: Path | None,
+    figure: "Callable[[], Figure] | None" = None,
+) -> None:
+    """`show` for one of a result's tables. JSON holds the whole result."""
+    tables = result.tables()
+    if view not in tables:
+        raise EarpanelError(
+            f"These votes give no rows for “{view}”. The tables are: {', '.join(tables)}."
+        )
+    show(
+        tables[view].frame,
+        as_json=as_json,
+        output=output,
+        data=result.summary() if _extension(as_json, output) == "json" else None,
+        sentences=result.sentences,
+        figure=figure,
+        help=tables[view].help,
+    )
+
+
+def _extension(as_json: bool, output: Path | None) -> str:
+    return output.suffix.lower()[1:] if output else "json" if as_json else "csv"
+
+
 def note(text: str) -> None:
     """A remark for the person, on standard error, where it never mixes with the result."""
-    click.echo(_printable(text), err=True)
+    click.echo(printable(text), err=True)
 
 
 @contextmanager
@@ -124,47 +165,5 @@ def progress_bar(description: str) -> Iterator[Progress]:
 
     console = rich.console.Console(stderr=True)
     with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(rich.markup.escape(_printable(description)), total=None)
+        task = bar.add_task(rich.markup.escape(printable(description)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _printable(text: str) -> str:
-    return _CONTROL_CODES.sub("\ufffd", text)
-
-
-def _print_tables(tables: "Mapping[str, pd.DataFrame]", sentences: Sequence[str]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    from analysis.files.cells import is_numeric, rounded_text
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    for title, frame in tables.items():
-        if title:
-            console.print(_printable(title), style="bold")
-        shown = frame.head(_TERMINAL_ROWS)
-        cells = [[_printable(rounded_text(cell)) for cell in shown[name]] for name in shown]
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-        room, hidden = console.width, 0
-        for name, texts in zip(shown, cells, strict=True):
-            heading = _printable(str(name)).replace("_", " ")
-            width = min(max(map(len, [*texts, *heading.split()]), default=0), 20)
-            room -= width + 3
-            if room < -3 and table.columns:
-                hidden += 1
-                continue
-            justify: Any = "right" if is_numeric(shown[name]) else "left"
-            table.add_column(heading, justify=justify, overflow="fold", min_width=width)
-        for row in zip(*cells[: len(table.columns)], strict=True):
-            table.add_row(*row)
-        console.print(table)
-        if hidden or len(shown) < len(frame):
-            console.print(
-                f"Showing {len(shown):,} of {len(frame):,} rows and {len(table.columns):,} of "
-                f"{frame.shape[1]:,} columns. Save them all with -o FILE.",
-                style="dim",
-            )
-        console.print()
-    for sentence in sentences:
-        console.print(_printable(sentence))

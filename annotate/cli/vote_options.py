@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,15 +64,26 @@ class VoteChoice:
 
     def load(self, path: Path, *, group: str | None = None, crowd: bool = False) -> "Votes":
         """The chosen votes, after printing their notes. With `crowd`, no group means no experts."""
-        from analysis.files.clips import read_clip_table
         from analysis.votes.reading import read_votes
+
+        return _noted(self._select(read_votes(path), group, crowd=crowd))
+
+    def load_both_ways(self, path: Path, *, group: str | None = None) -> tuple["Votes", "Votes"]:
+        """The chosen votes without the excluded ones, and with them."""
+        from analysis.votes.reading import read_votes
+
+        frame = read_votes(path)
+        kept = replace(self, keep_excluded=False)._select(frame, group)
+        return _noted(kept), replace(self, keep_excluded=True, exclude=())._select(frame, group)
+
+    def _select(self, frame: "pd.DataFrame", group: str | None, *, crowd: bool = False) -> "Votes":
+        from analysis.files.clips import read_clip_table
         from analysis.votes.regrouping import cut_scale, split_raters
         from analysis.votes.scale import parse_options
         from analysis.votes.selection import select_votes
 
         if self.raters and not self.split_by:
             raise click.UsageError("--raters needs --split-by, to name one of its columns.")
-        frame = read_votes(path)
         votes = select_votes(
             frame,
             question=self.question,
@@ -89,15 +100,18 @@ class VoteChoice:
             votes = votes.crowd()
         if self.split_by:
             votes = split_raters(votes, self._answers(frame, self.split_by))
-        votes = votes.of(group)
-        for text in votes.notes:
-            note(text)
-        return votes
+        return votes.of(group)
 
     def _answers(self, frame: "pd.DataFrame", column: str) -> "pd.Series":
         from analysis.votes.reading import rater_answers, read_rater_table
 
         return rater_answers(read_rater_table(self.raters) if self.raters else frame, column)
+
+
+def _noted(votes: "Votes") -> "Votes":
+    for text in votes.notes:
+        note(text)
+    return votes
 
 
 def vote_options(function: Callable[..., Any]) -> Callable[..., Any]:

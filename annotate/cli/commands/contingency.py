@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotate.cli.output import output_options, show
+from annotate.cli.output import note, output_options, show_result, view_option
 from annotate.cli.vote_options import FILE, VoteChoice, vote_options
 
 if TYPE_CHECKING:
@@ -17,14 +17,7 @@ _SIDE = "A group, a rater, a pool such as expert+volunteer, or a table of a mode
 @click.argument("votes", type=FILE)
 @click.option("--rows", required=True, metavar="SOURCE", help=_SIDE)
 @click.option("--columns", required=True, metavar="SOURCE", help="The other side, likewise.")
-@click.option(
-    "--show",
-    "view",
-    type=click.Choice(["counts", "percentages", "disputed"]),
-    default="counts",
-    show_default=True,
-    help="The table to print or save.",
-)
+@view_option("counts", "percentages", "disputed")
 @vote_options
 @output_options
 def command(
@@ -40,21 +33,15 @@ def command(
     from analysis.votes.contingency import contingency
 
     result = contingency(choice.load(votes), rows=_source(rows), columns=_source(columns))
-    views = {"counts": result.counts, "percentages": result.percentages}
 
     def figure() -> "Figure":
         from analysis.plots.contingency import contingency_figure
 
         return contingency_figure(result)
 
-    show(
-        views[view]() if view in views else result.disputed,
-        as_json=as_json,
-        output=output,
-        data=result.summary(),
-        sentences=result.sentences + result.notes,
-        figure=figure,
-    )
+    for text in result.notes:
+        note(text)
+    show_result(result, view, as_json=as_json, output=output, figure=figure)
 
 
 def _source(text: str) -> "str | pd.Series":
