@@ -1,95 +1,169 @@
 """Storing a rater's answer. It is always stored, and never twice."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from analysis.errors import EarpanelError
-from annotate.listening import places
-from annotate.listening.assignment import Standing, assign, locked
+from annotate.listening import checks, lineups, places, sql, stopping
+from annotate.listening.assignment import Dealer
+from annotate.listening.exclusion import exclude
 from annotate.listening.models import Rater, Trial, Vote
-from annotate.studies.models import Question, Study
+from annotate.listening.path import onward
+from annotate.listening.standing import OpenTrial, Standing, trial_of, unanswered
+from annotate.listening.turns import turn
+from annotate.studies.models import Study
+from annotate.studies.questions import KINDS
 
 SURPLUS = "surplus: it came after its place was refilled"
 AFTER_CLOSING = "it came after the study closed"
 
-
-@transaction.atomic
-def record_answer(
-    rater: Rater,
-    trial_token: str,
-    *,
-    answers: Mapping[str, str],
-    revision: int = 0,
-    **listening: Any,
-) -> Standing:
-    """Store an answer, unless that revision or a later one is in, and say what comes next."""
-    rater = locked(rater)
-    trial = Trial.objects.select_related("tally").get(token=trial_token, rater=rater)
-    labels = _checked(answers, list(Question.objects.filter(study=rater.group.study_id)))
-    if trial.order is None or revision > trial.revision:
-        if trial.order is None:
-            excluded = _settle(rater, trial, revision, listening)
-        else:
-            excluded = _correct(rater, trial, revision)
-        common = {"trial": trial, "clip_id": trial.tally.clip_id, "revision": revision}
-        Vote.objects.bulk_create(
-            [Vote(question=q, label=label, excluded=excluded, **common) for q, label in labels],
-            # Only a correction after closing can be here twice, since it leaves the trial as it is.
-            ignore_conflicts=excluded == AFTER_CLOSING,
-        )
-        rater.revision += 1
-        rater.save(update_fields=["answered", "revision"])
-    return assign(rater)
+_COUNTS = {"rating": "rated", "training": "trained", "gold": "golds", "repeat": "repeats"}
+_MISTAKES = {"gold": "gold_mistakes", "repeat": "changed_repeats"}
 
 
-def _checked(answers: Mapping[str, str], questions: list[Question]) -> list[tuple[Question, str]]:
-    names = [question.name for question in questions]
-    for name in answers:
+@dataclass(frozen=True)
+class Answer:
+    """With a `fault`, the rater could not hear the trial, and there are no answers."""
+
+    answers: Mapping[str, Any] = field(default_factory=dict)
+    revision: int = 0
+    fault: str = ""
+    seconds: float | None = None
+    heard_seconds: float | None = None
+    plays: int | None = None
+
+
+def record_answer(known: Rater, trial_token: str, **given: Any) -> Standing:
+    """Store an answer, unless that revision or a later one is in, and say what comes next.
+
+    The keywords are the fields of `Answer`.
+    """
+    answer = Answer(**given)
+    with turn(known) as rater:
+        trials = unanswered(rater)
+        others = [each for each in trials if each.trial.token != trial_token]
+        found = next((each for each in trials if each.trial.token == trial_token), None)
+        found = found or trial_of(rater, trial_token)
+        labels = labels_of(rater.group.study, found, answer)
+        was_held = found.trial.hold_until is not None
+        if found.trial.order is None:
+            # Rules are judged one trial late: a slip can still be corrected, and the moment at
+            # which the study ends does not point out a gold clip.
+            reason = "" if rater.excluded else checks.broken_rule(rater)
+            _store(rater, found, labels, answer, _settle(rater, found, answer))
+            if reason:
+                exclude(rater, reason)
+        elif answer.revision > found.trial.revision:
+            _store(rater, found, labels, answer, _correct(rater, found.trial, answer))
+        return onward(rater, Dealer(rater, others if was_held else None))
+
+
+def labels_of(study: Study, shown: OpenTrial, answer: Answer) -> dict[str, list[str]]:
+    """The labels to store, by question. Raises if an answer is missing or cannot be one."""
+    if answer.fault:
+        return {}
+    names = [question.name for question in study.asked]
+    for name in answer.answers:
         if name not in names:
             raise EarpanelError(f"There is no question “{name}”. There are: {', '.join(names)}.")
-    for question in questions:
-        label = answers.get(question.name)
-        if label is None and question.required:
+    labels = {}
+    for question in study.asked:
+        if (given := answer.answers.get(question.name)) not in (None, ""):
+            labels[question.name] = KINDS[question.kind].labels(question, given, len(shown.clips))
+        elif question.required:
             raise EarpanelError(f"The question “{question.name}” needs an answer.")
-        if label is not None and label not in question.options:
-            raise EarpanelError(
-                f"“{label}” does not answer “{question.name}”. "
-                f"Its options are: {', '.join(question.options)}."
-            )
-    return [
-        (question, answers[question.name]) for question in questions if question.name in answers
-    ]
+    return labels
 
 
-def _settle(rater: Rater, trial: Trial, revision: int, listening: dict[str, Any]) -> str:
-    """Turn a hold into an answer, and return why its votes do not count, if they do not."""
-    group, now = rater.group, timezone.now()
-    closed = group.study.state == Study.State.CLOSED
-    if closed or not trial.has_place:
-        places.release_expired(group, now)
-        trial.refresh_from_db(fields=["has_place"])
-    if not (trial.has_place or closed):
-        # An excluded rater's answers are kept for an undo, and fill no place meanwhile.
-        trial.has_place = bool(rater.excluded) or places.take_place(group, trial.tally, rater.name)
+def count_answer(rater: Rater, purpose: str, *, heard: bool) -> None:
     rater.answered += 1
-    Trial.objects.filter(pk=trial.pk).update(
-        has_place=trial.has_place,
+    rater.unheard_clips += not heard
+    if heard or purpose != Trial.Purpose.RATING:
+        vars(rater)[_COUNTS[purpose]] += 1
+
+
+def _settle(rater: Rater, shown: OpenTrial, answer: Answer) -> str:
+    """Turn a hold into an answer, and return why its votes do not count, if they do not."""
+    trial, now = shown.trial, timezone.now()
+    excluded = "" if answer.fault else _claim_place(rater, trial)
+    if answer.fault:
+        places.give_back(Trial.objects.filter(pk=trial.pk))
+    seconds, hasty = checks.time_answer(rater, shown, now, answer.seconds)
+    hasty = hasty and not answer.fault
+    count_answer(rater, trial.purpose, heard=not answer.fault)
+    rater.hasty_answers += hasty and trial.purpose != Trial.Purpose.TRAINING
+    rater.active_at = now
+    sql.change(
+        trial,
+        has_place=trial.has_place and not answer.fault,
         hold_until=None,
         order=rater.answered,
-        revision=revision,
+        revision=answer.revision,
         answered_at=now,
-        **listening,
+        seconds=seconds,
+        heard_seconds=answer.heard_seconds,
+        plays=answer.plays,
+        hasty=hasty,
+        fault=answer.fault,
     )
-    if trial.has_place:
+    return excluded
+
+
+def _claim_place(rater: Rater, trial: Trial) -> str:
+    closed = rater.group.study.state == Study.State.CLOSED
+    now = timezone.now()
+    if closed and not (trial.hold_until and trial.hold_until > now):
+        places.give_back(Trial.objects.filter(pk=trial.pk))
+        trial.has_place = False
+        return AFTER_CLOSING
+    if trial.has_place or trial.tally_id is None:
         return ""
-    return AFTER_CLOSING if closed else SURPLUS
+    places.release_expired(rater.group, now)
+    # An excluded rater's answers are kept for an undo, and fill no place meanwhile.
+    trial.has_place = bool(rater.excluded) or places.take_place(rater, trial.tally_id)
+    return "" if trial.has_place else SURPLUS
 
 
-def _correct(rater: Rater, trial: Trial, revision: int) -> str:
+def _correct(rater: Rater, trial: Trial, answer: Answer) -> str:
+    if answer.fault or trial.fault:
+        raise EarpanelError("A trial is either answered or passed on, and cannot become the other.")
     if rater.group.study.state == Study.State.CLOSED:
         return AFTER_CLOSING
-    Trial.objects.filter(pk=trial.pk).update(revision=revision)
-    return "" if trial.has_place else SURPLUS
+    sql.change(trial, revision=answer.revision)
+    return "" if trial.has_place or trial.tally_id is None else SURPLUS
+
+
+def _store(
+    rater: Rater, shown: OpenTrial, labels: dict[str, list[str]], answer: Answer, excluded: str
+) -> None:
+    trial, study = shown.trial, rater.group.study
+    votes = []
+    for question in study.asked:
+        on_clips = KINDS[question.kind].compares or len(shown.clips) == 1
+        slots = [(c.position, c.clip_id) for c in shown.clips] if on_clips else [(0, None)]
+        votes += [
+            Vote(
+                trial_id=trial.pk,
+                question_id=question.pk,
+                slot=position,
+                clip_id=clip_id,
+                revision=answer.revision,
+                label=label,
+                excluded=excluded,
+            )
+            for (position, clip_id), label in zip(
+                slots, labels.get(question.name, []), strict=False
+            )
+        ]
+    sql.insert(votes)
+    rater.revision += 1
+    if trial.expected and excluded != AFTER_CLOSING:
+        correct = lineups.matches(study, trial.expected, labels)
+        if mistakes := _MISTAKES.get(trial.purpose):
+            vars(rater)[mistakes] += (correct is False) - (trial.correct is False)
+        sql.change(trial, correct=correct)
+    if trial.has_place and trial.tally_id:
+        stopping.reconsider(rater.group, trial.tally_id)

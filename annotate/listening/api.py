@@ -1,5 +1,6 @@
 """The rater's API, which the rating page itself uses."""
 
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -11,24 +12,30 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 from rest_framework.views import APIView
 
+from annotate.listening import path, sql
 from annotate.listening.answers import record_answer
-from annotate.listening.assignment import Standing, resume
-from annotate.listening.joining import join
+from annotate.listening.joining import join, withdraw
 from annotate.listening.models import Rater, Trial
+from annotate.listening.replies import describe
+from annotate.listening.standing import Standing
 from annotate.studies.models import Link
 
-RETRY_SECONDS = 5
 MAX_NUMBER = 2**31 - 1
+MAX_FAULT = 500
 
 
 class RaterKey(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[None, Rater]:
-        try:
-            return None, Rater.objects.get(key=key, link__revoked=False)
-        except Rater.DoesNotExist:
-            raise AuthenticationFailed("This key is not known, or was revoked.") from None
+        found = key.isalnum() and sql.rows(
+            "SELECT r.id, r.group_id FROM listening_rater r JOIN studies_link l ON l.id = r.link_id"
+            ' WHERE r."key" = %s AND NOT l.revoked',
+            key,
+        )
+        if not found:
+            raise AuthenticationFailed("This key is not known, or was revoked.")
+        return None, Rater.from_db(None, ["id", "group_id"], found[0])
 
 
 class IsRater(BasePermission):
@@ -49,6 +56,7 @@ class RaterView(APIView):
 class Joining(serializers.Serializer):
     consent = serializers.BooleanField()
     nonce = serializers.CharField(max_length=200, default="", allow_blank=True)
+    recruiter_id = serializers.CharField(default="", allow_blank=True)
 
     def validate_consent(self, consent: bool) -> bool:
         if not consent:
@@ -56,55 +64,81 @@ class Joining(serializers.Serializer):
         return consent
 
 
-class Answer(serializers.Serializer):
-    answers = serializers.DictField(child=serializers.CharField(max_length=1000))
+class Answering(serializers.Serializer):
+    answers = serializers.DictField(required=False)
+    fault = serializers.CharField(max_length=MAX_FAULT, required=False)
     revision = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER, required=False)
     seconds = serializers.FloatField(min_value=0, max_value=MAX_NUMBER, required=False)
     heard_seconds = serializers.FloatField(min_value=0, max_value=MAX_NUMBER, required=False)
     plays = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER, required=False)
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("answers" in attrs) == ("fault" in attrs):
+            raise serializers.ValidationError('Either "answers" or "fault" is required.')
+        return attrs
+
+
+# Building a serializer's fields costs more than using them, and checking keeps no state in it.
+ANSWERING = Answering()
+STEP = serializers.DictField()
+
 
 class JoinView(APIView):
+    authentication_classes = []
     permission_classes = [AllowAny]
 
     def post(self, request: Request, token: str) -> Response:
-        link = Link.objects.usable().filter(token=token).first()
+        link = Link.objects.usable().select_related("group__study").filter(token=token).first()
         if link is None:
             raise NotFound("This link is not known, or was revoked.")
         joining = Joining(data=request.data)
         joining.is_valid(raise_exception=True)
-        standing = join(link, nonce=joining.validated_data["nonce"])
+        given = joining.validated_data
+        in_link = request.query_params.get(link.group.recruiter.get("id_parameter", ""), "")
+        standing = join(link, nonce=given["nonce"], recruiter_id=given["recruiter_id"] or in_link)
         if standing is None:
             return Response({"key": None, "state": "closed", "trials": []})
-        return Response({"key": standing.rater.key, **_describe(standing, request)})
+        return _reply(standing, request, key=standing.rater.key)
 
 
 class TrialsView(RaterView):
     def get(self, request: Request) -> Response:
-        return Response(_describe(resume(self.rater), request))
+        return _reply(path.resume(self.rater), request)
 
 
 class TrialView(RaterView):
     def put(self, request: Request, token: str) -> Response:
-        answer = Answer(data=request.data)
-        answer.is_valid(raise_exception=True)
         try:
-            standing = record_answer(self.rater, token, **answer.validated_data)
+            standing = record_answer(self.rater, token, **ANSWERING.run_validation(request.data))
         except Trial.DoesNotExist:
             raise NotFound("This is not one of your trials.") from None
-        return Response(_describe(standing, request))
+        return _reply(standing, request)
 
 
-def _describe(standing: Standing, request: Request) -> dict[str, Any]:
-    """Nothing here may tell a rater which file a clip is, or what a trial is for."""
-    trials = [
-        {
-            "id": each.trial.token,
-            "clips": [
-                {"url": reverse("sound", [slot.token], request=request)} for slot in each.slots
-            ],
-        }
-        for each in standing.trials
-    ]
-    retry = {"retry_after": RETRY_SECONDS} if standing.state == "waiting" else {}
-    return {"state": standing.state, "answered": standing.rater.answered, "trials": trials, **retry}
+class StepView(RaterView):
+    def put(self, request: Request, name: str) -> Response:
+        return _reply(path.take_step(self.rater, name, STEP.run_validation(request.data)), request)
+
+
+class StopView(RaterView):
+    def put(self, request: Request) -> Response:
+        return _reply(path.choose_to_stop(self.rater, stopped=True), request)
+
+    def delete(self, request: Request) -> Response:
+        return _reply(path.choose_to_stop(self.rater, stopped=False), request)
+
+
+class WithdrawalView(RaterView):
+    def delete(self, request: Request) -> Response:
+        return _reply(withdraw(self.rater), request)
+
+
+def _reply(standing: Standing, request: Request, **more: str) -> Response:
+    origin = f"{request.scheme}://{request.get_host()}"
+    reply = more | describe(standing, origin=origin, sounds=_sounds())
+    return Response(reply, headers={"Cache-Control": "no-store"})
+
+
+@cache
+def _sounds() -> str:
+    return reverse("sound", ["-"]).removesuffix("-/")

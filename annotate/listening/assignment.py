@@ -4,150 +4,197 @@ A rater holds a place on the clip that they are hearing and, while places are pl
 one on the next clip, so that the page can load it ahead.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotate.jobs.models import Job
-from annotate.listening import places
+from annotate.listening import checks, lineups, places, sql
 from annotate.listening.models import Rater, Slot, Tally, Trial
-from annotate.studies.models import Group, Study
+from annotate.listening.standing import OpenTrial, unanswered
+from annotate.studies.models import Group
 
 TIME_TO_ANSWER = timedelta(minutes=10)
 TIME_TO_REACH_THE_NEXT = timedelta(minutes=1)
 PLAYS_ALLOWED_FOR = 3
+# Of the least-voted clips, how many are searched for one that links the rater to new people.
+CANDIDATES = 8
+
+_UNFILLED = "t.group_id = %s AND t.offered = TRUE AND t.settled = FALSE AND t.taken < %s"
 
 
-@dataclass(frozen=True)
-class OpenTrial:
-    trial: Trial
-    slots: list[Slot]
-
-    @property
-    def length(self) -> timedelta:
-        return timedelta(seconds=sum(slot.clip.duration or 0 for slot in self.slots))
+class Candidate(NamedTuple):
+    tally_id: int
+    clip_id: int | None
+    set_id: int | None
+    taken: int
+    circle: int | None
 
 
-@dataclass(frozen=True)
-class Standing:
-    """Where a rater is in the study, and the trials that they hold, in order."""
+class Dealer:
+    """Hands out the trials of a rater whose turn it is. None: there may be some later."""
 
-    rater: Rater
-    state: Literal["rating", "waiting", "done", "closed", "screened_out"]
-    trials: list[OpenTrial] = field(default_factory=list)
+    def __init__(self, rater: Rater, open_trials: list[OpenTrial] | None = None) -> None:
+        self.rater, self.group, self.now = rater, rater.group, timezone.now()
+        self._open = open_trials
+
+    def has_work(self) -> bool:
+        return bool(_least_voted(self.rater, voted=0)) or self._places_may_open()
+
+    def training(self) -> list[OpenTrial] | None:
+        study = self.group.study
+        examples = lineups.usable(study, study.training)
+        if len(examples) < len(study.training) and _clips_are_arriving(self.group):
+            return None
+
+        def following(held: list[OpenTrial], lapsed: list[OpenTrial], _: int) -> OpenTrial | None:
+            if lapsed:
+                return lapsed.pop(0)
+            for example in examples[self.rater.trained + len(held) :]:
+                return lineups.for_example(self.rater, example, Trial.Purpose.TRAINING)
+            return None
+
+        return self._deal(following)
+
+    def rating(self) -> list[OpenTrial] | None:
+        trials = self._deal(self._next_to_rate)
+        return None if not trials and self._wants_more([]) and self._places_may_open() else trials
+
+    def give_back(self) -> None:
+        places.give_back(Trial.objects.filter(rater=self.rater, order=None))
+
+    def _deal(
+        self, following: Callable[[list[OpenTrial], list[OpenTrial], int], OpenTrial | None]
+    ) -> list[OpenTrial]:
+        """Renew and top up the rater's holds."""
+        rivals, released = _count_rivals(self.rater, self.now)
+        trials = unanswered(self.rater) if released or self._open is None else self._open
+        held = [each for each in trials if each.trial.hold_until]
+        lapsed = [each for each in trials if not each.trial.hold_until]
+        if (current := held[0] if held else following([], lapsed, 0)) is None:
+            return []
+        length = timedelta(seconds=current.seconds)
+        self._hold(current, TIME_TO_ANSWER + PLAYS_ALLOWED_FOR * length)
+        if len(held) > 1:
+            return held[:2]
+        if (ahead := following([current], lapsed, rivals)) is None:
+            return [current]
+        self._hold(ahead, TIME_TO_REACH_THE_NEXT + length)
+        return [current, ahead]
+
+    def _next_to_rate(
+        self, held: list[OpenTrial], lapsed: list[OpenTrial], places_to_leave: int
+    ) -> OpenTrial | None:
+        """A check if one is due; else a place, on a trial whose hold ran out or on a new one."""
+        for each in lapsed:
+            if each.trial.tally_id is None:
+                lapsed.remove(each)
+                return each
+        if check := checks.due(self.rater, held):
+            return check
+        if not self._wants_more(held):
+            return None
+        if places_to_leave and _free_places(self.group, places_to_leave + 1) <= places_to_leave:
+            return None
+        return self._retaken(lapsed) or self._on_least_voted(self._ratings(held))
+
+    def _ratings(self, held: list[OpenTrial]) -> int:
+        return self.rater.rated + sum(each.trial.tally_id is not None for each in held)
+
+    def _wants_more(self, held: list[OpenTrial]) -> bool:
+        most = self.group.clips_per_rater
+        return most is None or self._ratings(held) < most
+
+    def _retaken(self, lapsed: list[OpenTrial]) -> OpenTrial | None:
+        if not lapsed:
+            return None
+        wanted = unfilled(self.group).filter(pk__in=[each.trial.tally_id for each in lapsed])
+        tally_id = wanted.values_list("pk", flat=True).first()
+        for each in lapsed:
+            if each.trial.tally_id == tally_id and places.take_place(self.rater, tally_id):
+                lapsed.remove(each)
+                return each
+        return None
+
+    def _on_least_voted(self, ratings: int) -> OpenTrial | None:
+        rater = self.rater
+        shared = _least_voted(rater, voted=1) if ratings < self.group.shared_clips else []
+        if not (candidates := shared or _least_voted(rater, voted=0)):
+            return None
+        emptiest = [each for each in candidates if each.taken == candidates[0].taken]
+        strangers = [each for each in emptiest if each.taken and each.circle != rater.circle]
+        chosen = (strangers or emptiest)[0]
+        places.take_place(rater, chosen.tally_id)
+        if strangers and chosen.circle and rater.circle:
+            rater.circle, merged = sorted((chosen.circle, rater.circle))
+            Rater.objects.filter(circle=merged).update(circle=rater.circle)
+        return lineups.for_tally(rater, chosen.tally_id, chosen.clip_id, chosen.set_id)
+
+    def _hold(self, open_trial: OpenTrial, duration: timedelta) -> None:
+        trial = open_trial.trial
+        hold = {"has_place": trial.tally_id is not None, "hold_until": self.now + duration}
+        if trial.pk:
+            sql.change(trial, **hold)
+            return
+        vars(trial).update(hold, given_at=self.now)
+        sql.insert([trial])
+        sql.insert(
+            [
+                Slot(trial_id=trial.pk, position=s.position, clip_id=s.clip_id, token=s.token)
+                for s in open_trial.slots
+            ]
+        )
+
+    def _places_may_open(self) -> bool:
+        """Whether somebody merely holds a clip that the rater could take, or clips are coming."""
+        had = Trial.objects.filter(tally=OuterRef("tally"), rater=self.rater, order__isnull=False)
+        holds = Trial.objects.filter(
+            group=self.group, hold_until__isnull=False, tally__offered=True, tally__settled=False
+        )
+        return holds.filter(~Exists(had)).exists() or _clips_are_arriving(self.group)
 
 
-def locked(rater: Rater) -> Rater:
-    """The rater as they now are, once nobody else in their group can be changing anything."""
-    group = places.lock(rater.group_id)
-    rater = Rater.objects.get(pk=rater.pk)
-    rater.group = group
-    return rater
+def unfilled(group: Group) -> QuerySet[Tally]:
+    return group.tallies.filter(offered=True, settled=False, taken__lt=group.votes_per_clip)
 
 
-@transaction.atomic
-def resume(rater: Rater) -> Standing:
-    return assign(locked(rater))
-
-
-def assign(rater: Rater) -> Standing:
-    """Renew and top up the holds of a `locked` rater."""
-    group, now = rater.group, timezone.now()
-    if group.study.state in (Study.State.DRAFT, Study.State.CLOSED):
-        return Standing(rater, "closed")
-    if rater.excluded:
-        return Standing(rater, "screened_out")
-    if group.study.state == Study.State.PAUSED:
-        return Standing(rater, "waiting")
-    clips_left = group.clips_per_rater - rater.answered if group.clips_per_rater else 2
-    if clips_left <= 0:
-        return Standing(rater, "done")
-
-    rivals = _count_rivals(rater, now)
-    unanswered = _unanswered(rater)
-    held = [each for each in unanswered if each.trial.has_place]
-    lapsed = [each for each in unanswered if not each.trial.has_place]
-    current = held[0] if held else _next_trial(rater, lapsed, places_to_leave=0)
-    if current is None:
-        return Standing(rater, "waiting" if _places_may_open(rater) else "done")
-    _hold(current, now + TIME_TO_ANSWER + PLAYS_ALLOWED_FOR * current.length)
-
-    ahead = held[1] if len(held) > 1 else None
-    if ahead is None and clips_left > 1:
-        ahead = _next_trial(rater, lapsed, places_to_leave=rivals)
-        if ahead is not None:
-            _hold(ahead, now + TIME_TO_REACH_THE_NEXT + current.length)
-    return Standing(rater, "rating", [current, ahead] if ahead else [current])
-
-
-def _count_rivals(rater: Rater, now: datetime) -> int:
-    """How many others in the group are at work. Holds that have run out are given back."""
-    holds = Trial.objects.filter(group=rater.group_id, hold_until__isnull=False).aggregate(
-        first_to_expire=Min("hold_until"),
-        rivals=Count("rater", distinct=True, filter=Q(hold_until__gt=now) & ~Q(rater=rater.pk)),
+def _count_rivals(rater: Rater, now: datetime) -> tuple[int, bool]:
+    """How many others in the group are at work, and whether holds that ran out were given back."""
+    ((rivals, expired),) = sql.rows(
+        "SELECT COUNT(DISTINCT CASE WHEN hold_until > %s AND rater_id <> %s THEN rater_id END),"
+        " COUNT(CASE WHEN hold_until <= %s THEN 1 END)"
+        " FROM listening_trial WHERE group_id = %s AND hold_until IS NOT NULL",
+        *(now, rater.pk, now, rater.group_id),
     )
-    if holds["first_to_expire"] and holds["first_to_expire"] <= now:
+    if expired:
         places.release_expired(rater.group, now)
-    return holds["rivals"]
+    return rivals, bool(expired)
 
 
-def _unanswered(rater: Rater) -> list[OpenTrial]:
-    """The longest hold comes first: it is on the trial that the rater was last told to hear."""
-    slots = Slot.objects.filter(trial__rater=rater, trial__order=None)
-    trials: dict[int, OpenTrial] = {}
-    in_order = ("-trial__hold_until", "trial", "position")
-    for slot in slots.select_related("trial", "clip").order_by(*in_order):
-        trials.setdefault(slot.trial_id, OpenTrial(slot.trial, [])).slots.append(slot)
-    return list(trials.values())
-
-
-def _next_trial(rater: Rater, lapsed: list[OpenTrial], *, places_to_leave: int) -> OpenTrial | None:
-    """Take a place: again on a trial whose hold ran out, or else on the least-voted clip."""
-    group = rater.group
-    if places_to_leave and _free_places(group, places_to_leave + 1) <= places_to_leave:
-        return None
-    while lapsed:
-        earlier = lapsed.pop(0)
-        if places.take_place(group, earlier.trial.tally, rater.name):
-            return earlier
-    already_had = Exists(Trial.objects.filter(tally=OuterRef("pk"), rater=rater))
-    tally = _unfilled(group).filter(~already_had).select_related("clip").first()
-    if tally is None:
-        return None
-    places.take_place(group, tally, rater.name)
-    trial = Trial(rater=rater, group=group, tally=tally)
-    return OpenTrial(trial, [Slot(trial=trial, clip=tally.clip)])
-
-
-def _hold(open_trial: OpenTrial, until: datetime) -> None:
-    trial = open_trial.trial
-    trial.has_place, trial.hold_until = True, until
-    if trial.pk:
-        trial.save(update_fields=["has_place", "hold_until"])
-    else:
-        trial.save()
-        Slot.objects.bulk_create(open_trial.slots)
-
-
-def _unfilled(group: Group) -> QuerySet[Tally]:
-    # `in` makes SQLite compare the column, where it would not use the index for a bare boolean.
-    tallies = Tally.objects.filter(group=group, playable__in=[True], taken__lt=group.votes_per_clip)
-    return tallies.order_by("taken", "draw")
+def _least_voted(rater: Rater, *, voted: int) -> list[Candidate]:
+    """Among the clips that the rater has not had, and that have at least `voted` places taken."""
+    found = sql.rows(
+        "SELECT t.id, t.clip_id, t.clip_set_id, t.taken,"
+        " (SELECT circle FROM listening_rater WHERE id = t.last_rater)"
+        f" FROM listening_tally t WHERE {_UNFILLED} AND t.taken >= %s"
+        " AND (SELECT 1 FROM listening_trial WHERE tally_id = t.id AND rater_id = %s LIMIT 1)"
+        f" IS NULL ORDER BY t.taken, t.draw LIMIT {CANDIDATES}",
+        *(rater.group_id, rater.group.votes_per_clip, voted, rater.pk),
+    )
+    return [Candidate(*row) for row in found]
 
 
 def _free_places(group: Group, clips: int) -> int:
     """The places free on that many of the emptiest clips, which bounds the cost of asking."""
-    emptiest = _unfilled(group).values("taken")[:clips]
-    return emptiest.aggregate(free=Sum(group.votes_per_clip - F("taken"), default=0))["free"]
+    emptiest = sql.rows(
+        f"SELECT t.taken FROM listening_tally t WHERE {_UNFILLED} ORDER BY t.taken LIMIT %s",
+        *(group.pk, group.votes_per_clip, clips),
+    )
+    return sum(group.votes_per_clip - taken for (taken,) in emptiest)
 
 
-def _places_may_open(rater: Rater) -> bool:
-    """Whether somebody merely holds a clip that this rater could take, or clips are on the way."""
-    answered = Trial.objects.filter(tally=OuterRef("tally"), rater=rater, order__isnull=False)
-    holds = Trial.objects.filter(group=rater.group_id, hold_until__isnull=False)
-    arriving = Job.objects.filter(state__in=Job.UNFINISHED, clip__study=rater.group.study_id)
-    return holds.filter(~Exists(answered)).exists() or arriving.exists()
+def _clips_are_arriving(group: Group) -> bool:
+    return Job.objects.filter(state__in=Job.UNFINISHED, clip__study=group.study_id).exists()

@@ -9,14 +9,14 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotate.listening.models import Tally, Trial
-from annotate.studies.models import Clip, Group
+from annotate.listening import sql
+from annotate.listening.models import Rater, Tally, Trial
+from annotate.studies.models import Clip, Group, Study
 
 
 def lock(group_id: int) -> Group:
@@ -24,28 +24,41 @@ def lock(group_id: int) -> Group:
     return Group.objects.select_for_update(of=["self"]).select_related("study").get(pk=group_id)
 
 
+def lock_all(study: Study) -> list[Group]:
+    return list(study.groups.select_for_update())
+
+
 def add_tallies(group: Group, clips: Iterable[Clip]) -> list[Tally]:
+    """They are not offered to raters until the study is arranged."""
     return Tally.objects.bulk_create(
-        Tally(group=group, clip=clip, playable=bool(clip.playable), draw=_draw(group, clip.name))
-        for clip in clips
+        Tally(group=group, clip=clip, draw=draw(group, clip.name)) for clip in clips
     )
 
 
-def open_places(clip: Clip, **signal: Any) -> None:
-    clip.tallies.update(playable=True)
-
-
-def take_place(group: Group, tally: Tally, rater_name: str) -> bool:
+def take_place(rater: Rater, tally_id: int) -> bool:
     """Take a place if one is free. Drawing anew gives the next rater an order of their own."""
-    free = Tally.objects.filter(pk=tally.pk, taken__lt=group.votes_per_clip)
-    return bool(free.update(taken=F("taken") + 1, draw=_draw(group, tally.draw, rater_name)))
+    return bool(
+        sql.rows(
+            "UPDATE listening_tally SET taken = taken + 1, last_rater = %s, draw = %s"
+            " WHERE id = %s AND taken < %s RETURNING id",
+            rater.pk,
+            draw(rater.group, rater.name, rater.answered, tally_id),
+            tally_id,
+            rater.group.votes_per_clip,
+        )
+    )
+
+
+def give_back(holds: QuerySet[Trial]) -> None:
+    holds = holds.filter(hold_until__isnull=False)
+    taken = Counter(holds.filter(has_place=True).values_list("tally", flat=True))
+    for tally, places in taken.items():
+        Tally.objects.filter(pk=tally).update(taken=F("taken") - places)
+    holds.update(hold_until=None, has_place=False)
 
 
 def release_expired(group: Group, now: datetime) -> None:
-    expired = Trial.objects.filter(group=group, hold_until__lte=now)
-    for tally, places in Counter(expired.values_list("tally", flat=True)).items():
-        Tally.objects.filter(pk=tally).update(taken=F("taken") - places)
-    expired.update(hold_until=None, has_place=False)
+    give_back(Trial.objects.filter(group=group, hold_until__lte=now))
 
 
 @transaction.atomic
@@ -54,11 +67,17 @@ def recount(group: Group, tallies: QuerySet[Tally]) -> None:
     lock(group.pk)
     raters = (
         Trial.objects.filter(tally=OuterRef("pk"), has_place=True, rater__excluded="")
+        .exclude(imported__whole=False)
         .values("tally")
         .annotate(count=Count("rater", distinct=True))
     )
-    tallies.update(taken=Coalesce(Subquery(raters.values("count")), 0))
+    tallies.update(taken=Coalesce(Subquery(raters.values("count")), 0), settled=False)
 
 
-def _draw(group: Group, *cause: object) -> float:
-    return random.Random(repr((group.study.seed, group.name, cause))).random()
+def chance(group: Group, *cause: object) -> random.Random:
+    """Random numbers that the study's seed and their cause decide."""
+    return random.Random(repr((group.study.seed, group.name, cause)))
+
+
+def draw(group: Group, *cause: object) -> float:
+    return chance(group, *cause).random()

@@ -6,7 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.text import slugify
 
-from annotate.studies.models import Group, Link, Question, Study
+from analysis.errors import EarpanelError
+from annotate.studies.models import NAME_LENGTH, Group, Link, Question, Study
 
 MAX_UNNAMED_INVITATIONS = 50
 
@@ -24,19 +25,34 @@ def begin_study(
 
 
 def add_group(study: Study, name: str, *, invite: list[str], **settings: Any) -> Group:
-    """A group by invitation that names nobody gets a link for each vote that a clip needs."""
     group = study.groups.create(name=name, **settings)
-    if group.access == Group.Access.LINK:
-        group.links.create(personal=False)
-    elif group.access == Group.Access.INVITE:
-        unnamed = [""] * min(max(group.votes_per_clip, 1), MAX_UNNAMED_INVITATIONS)
-        for invitee in invite or unnamed:
-            add_invitation(group, invitee)
+    add_missing_links(group, invite)
     return group
 
 
-def add_invitation(group: Group, invitee: str) -> Link:
-    return group.links.create(personal=True, invitee=invitee)
+def add_missing_links(group: Group, invite: list[str]) -> None:
+    """A group by invitation that names nobody gets a link for each vote that a clip needs."""
+    personal = group.access == Group.Access.INVITE
+    present = set(group.links.filter(revoked=False).values_list("invitee", flat=True))
+    wanted = [invitee for invitee in invite if invitee not in present]
+    if not (wanted or group.access == Group.Access.NONE or group.links.filter(personal=personal)):
+        wanted = [""] * (
+            min(max(group.votes_per_clip, 1), MAX_UNNAMED_INVITATIONS) if personal else 1
+        )
+    for invitee in wanted:
+        add_link(group, invitee)
+
+
+def add_link(group: Group, invitee: str = "") -> Link:
+    """One more personal link or, in a group that shares its link, one more to share."""
+    if group.access == Group.Access.NONE:
+        raise EarpanelError(
+            f"The group “{group.name}” only holds imported votes, and has no links."
+        )
+    if len(invitee := invitee.strip()) > NAME_LENGTH:
+        raise EarpanelError(f"A name may have {NAME_LENGTH} letters.")
+    personal = group.access == Group.Access.INVITE
+    return group.links.create(personal=personal, invitee=invitee if personal else "")
 
 
 @transaction.atomic

@@ -1,144 +1,161 @@
 """What a study asks and of whom, as a researcher writes it down, and its checking."""
 
-import difflib
-import math
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from django.utils import translation
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from analysis.errors import EarpanelError
-from annotate.studies.models import NAME_LENGTH, Group
-from annotate.studies.questions import KINDS
+from annotate.studies.consistency import check_as_a_whole
+from annotate.studies.group_sections import GroupSection
+from annotate.studies.models import NAME_LENGTH, Group, Study
+from annotate.studies.path_sections import (
+    EligibilitySection,
+    KnownSection,
+    QualitySection,
+    QuestionnaireSection,
+    StepsSection,
+    TrainingSection,
+)
+from annotate.studies.question_sections import (
+    BesideSection,
+    ComparisonSection,
+    ListeningSection,
+    QuestionSection,
+    StoppingSection,
+)
+from annotate.studies.ready_made import READY_MADE, ready_made
+from annotate.studies.sections import Choice, Name, Paragraphs, Section, checked, refuse_repeats
 
-MAX_TEXT = 20_000
-MAX_OPTIONS = 101
-MAX_VOTES_PER_CLIP = 100_000
-NAME = re.compile(r"\w[\w .-]*\Z")
-NAME_RULE = "Use letters, digits, spaces, dots and hyphens, starting with a letter or digit."
+__all__ = ["Definition", "Section", "checked", "definition_of"]
 
-
-class Section(serializers.Serializer):
-    """Refuses keys that it does not know, since a misspelt one would silently do nothing."""
-
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
-        if isinstance(data, Mapping):
-            for key in sorted(data.keys() - self.fields.keys()):
-                similar = difflib.get_close_matches(key.lower(), self.fields, n=1)
-                known = ", ".join(self.fields)
-                hint = f"Did you mean {similar[0]}?" if similar else f"Known here: {known}."
-                raise ValidationError({key: [f"This is not a setting. {hint}"]})
-        return super().to_internal_value(data)
-
-
-class Choice(serializers.ChoiceField):
-    def to_internal_value(self, data: Any) -> Any:
-        if str(data).strip().lower() not in self.choices:
-            raise ValidationError(f"“{data}” is not one of: {', '.join(self.choices)}.")
-        return str(data).strip().lower()
-
-
-class Name(serializers.RegexField):
-    def __init__(self) -> None:
-        super().__init__(NAME, max_length=60, error_messages={"invalid": NAME_RULE})
-
-
-class ListeningRule(serializers.Field):
-    def to_internal_value(self, data: Any) -> float | None:
-        if data in ("full", "none"):
-            return None if data == "full" else 0.0
-        if type(data) in (int, float) and 0 <= data < math.inf:
-            return float(data)
-        raise ValidationError(f'“{data}” is not "full", "none" or a number of seconds.')
-
-
-class QuestionSection(Section):
-    name = Name()
-    prompt = serializers.CharField(max_length=MAX_TEXT)
-    kind = Choice(list(KINDS), default="choice")
-    options = serializers.ListField(
-        child=serializers.CharField(max_length=NAME_LENGTH), min_length=2, max_length=MAX_OPTIONS
-    )
-    captions = serializers.DictField(
-        child=serializers.CharField(max_length=NAME_LENGTH), default=dict
-    )
-    required = serializers.BooleanField(default=True)  # type: ignore[assignment]
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        _refuse_repeats(attrs["options"], "options")
-        if problem := KINDS[attrs["kind"]].problem_with(attrs["options"]):
-            raise ValidationError({"options": [problem]})
-        for option in sorted(attrs["captions"].keys() - set(attrs["options"])):
-            raise ValidationError({"captions": [f"“{option}” is not one of the options."]})
-        return attrs
-
-
-class GroupSection(Section):
-    access = Choice(Group.Access.values, default=Group.Access.LINK.value)
-    votes_per_clip = serializers.IntegerField(min_value=0, max_value=MAX_VOTES_PER_CLIP)
-    clips_per_rater = serializers.IntegerField(min_value=1, max_value=10**9, default=None)
-    invite = serializers.ListField(
-        child=serializers.CharField(max_length=NAME_LENGTH), default=list
-    )
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs["invite"] and attrs["access"] != Group.Access.INVITE:
-            raise ValidationError({"invite": ['Personal links need access = "invite".']})
-        return attrs
-
-
-class ListeningSection(Section):
-    require = ListeningRule(source="listen_seconds", required=False)
-    lossless = serializers.BooleanField(required=False)
-    even_loudness = serializers.BooleanField(required=False)
+LANGUAGES = {"en": "English", "es": "Spanish"}
+MAX_QUESTIONS = 100
+MAX_KNOWN_CLIPS = 500
 
 
 class Definition(Section):
-    title = serializers.CharField(max_length=NAME_LENGTH)
-    consent = serializers.CharField(max_length=MAX_TEXT, required=False, allow_blank=True)
-    instructions = serializers.CharField(max_length=MAX_TEXT, required=False, allow_blank=True)
-    simulated = serializers.BooleanField(required=False)
-    seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
-    questions = QuestionSection(many=True, allow_empty=False)
-    groups = serializers.DictField(child=GroupSection(), default=dict)
-    listening = ListeningSection(source="*", required=False)
-    pitch = serializers.DictField(default=dict)
+    ready_made = Choice(
+        list(READY_MADE.items()),
+        required=False,
+        write_only=True,
+        label="Start from",
+        help_text="Supplies the title, instructions, questions and groups that you leave out.",
+    )
+    title = serializers.CharField(max_length=NAME_LENGTH, label="Title", help_text="Raters see it.")
+    language = Choice(
+        list(LANGUAGES.items()),
+        default="en",
+        label="Language",
+        help_text="Of the buttons and messages that raters see.",
+    )
+    consent = Paragraphs(
+        label="Consent", help_text="What raters agree to. Leave it empty for a short general text."
+    )
+    instructions = Paragraphs(label="Instructions", help_text="Shown before the first clip.")
+    thanks = Paragraphs(label="Thanks", help_text="Shown at the end, for example as a debriefing.")
+    simulated = serializers.BooleanField(
+        default=False, label="Simulated", help_text="Marks the clips and votes as made up."
+    )
+    seed = serializers.IntegerField(
+        min_value=0,
+        max_value=2**31 - 1,
+        required=False,
+        label="Seed",
+        help_text="Fixes everything that is random. One is drawn if you give none.",
+    )
+    questions = QuestionSection(
+        many=True, allow_empty=False, max_length=MAX_QUESTIONS, label="Questions"
+    )
+    groups = serializers.DictField(child=GroupSection(), default=dict, label="Groups of raters")
+    listening = ListeningSection(source="*", label="Listening")
+    beside = BesideSection(label="Beside the clip")
+    comparison = ComparisonSection(label="Comparisons")
+    steps = StepsSection(label="Steps")
+    questionnaire = QuestionnaireSection(label="Questionnaire before the rating")
+    eligibility = EligibilitySection(
+        many=True,
+        default=list,
+        label="Who may take part",
+        help_text="A rater whose questionnaire does not meet every rule is screened out.",
+    )
+    training = TrainingSection(
+        many=True,
+        default=list,
+        max_length=MAX_KNOWN_CLIPS,
+        label="Training",
+        help_text="Practice trials with feedback, in this order, before the rating.",
+    )
+    gold = KnownSection(
+        many=True,
+        default=list,
+        max_length=MAX_KNOWN_CLIPS,
+        label="Gold clips",
+        help_text="Clips whose right answer you know, mixed in unmarked to check raters.",
+    )
+    quality = QualitySection(label="Checks and screening")
+    stopping = StoppingSection(label="Adaptive stopping")
+    closing_questionnaire = QuestionnaireSection(label="Questionnaire after the rating")
+    pitch = serializers.DictField(default=dict, label="Pitch tracking")
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if isinstance(data, Mapping):
+            name, language = (str(data.get(k)).strip().lower() for k in ("ready_made", "language"))
+            if name in READY_MADE:
+                with translation.override(language if language in LANGUAGES else "en"):
+                    data = ready_made(name) | dict(data)
+        return super().to_internal_value(data)
 
     def validate_questions(self, questions: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        _refuse_repeats([question["name"] for question in questions], "name")
+        refuse_repeats([question["name"] for question in questions], "name")
         return questions
 
     def validate_groups(self, groups: dict[str, Any]) -> dict[str, Any]:
         for name in groups:
-            Name().run_validation(name)
-        _refuse_repeats(list(groups), "name")
+            try:
+                Name().run_validation(name)
+            except ValidationError as refusal:
+                raise ValidationError({name: refusal.detail}) from None
+        refuse_repeats(groups, "name")
         return groups
 
-
-def checked(section: Section, *, source: str) -> dict[str, Any]:
-    """A section's values, or an error that lists every fault with its place."""
-    if section.is_valid():
-        return section.validated_data
-    raise EarpanelError("\n".join(f"{source}: {fault}" for fault in _faults(section.errors, ())))
-
-
-def _faults(errors: Any, place: tuple[str, ...]) -> Iterator[str]:
-    if isinstance(errors, str):
-        yield f"{' > '.join(place)}: {errors}" if place else errors
-    elif isinstance(errors, Mapping):
-        for key, inner in errors.items():
-            step = f"number {key + 1}" if isinstance(key, int) else key
-            yield from _faults(inner, place if key == "non_field_errors" else (*place, step))
-    else:
-        for index, inner in enumerate(errors):
-            yield from _faults(inner if isinstance(inner, str) else {index: inner}, place)
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs.pop("ready_made", None)
+        check_as_a_whole(attrs)
+        if any(question["kind"] in ("abx", "mushra") for question in attrs["questions"]):
+            attrs["lossless"] = True
+        return attrs
 
 
-def _refuse_repeats(names: list[str], key: str) -> None:
-    seen = set()
-    for name in names:
-        if name.casefold() in seen:
-            raise ValidationError({key: [f"“{name}” is given twice."]})
-        seen.add(name.casefold())
+def definition_of(study: Study) -> dict[str, Any]:
+    """What `Definition` takes to make this study again. It holds no None, which TOML lacks."""
+    require = {None: "full", 0: "none"}.get(study.listen_seconds, study.listen_seconds)  # type: ignore[arg-type]
+    apart = {
+        "questions": [
+            {key: getattr(question, key) for key in QuestionSection().fields}
+            for question in study.questions.all()
+        ],
+        "groups": {
+            group.name: _group_definition(group) for group in study.groups.prefetch_related("links")
+        },
+        "listening": {
+            "require": require,
+            "lossless": study.lossless,
+            "even_loudness": study.even_loudness,
+        },
+    }
+    keys = [key for key, field in Definition().fields.items() if not field.write_only]
+    return _without_none({key: apart[key] if key in apart else getattr(study, key) for key in keys})
+
+
+def _group_definition(group: Group) -> dict[str, Any]:
+    invited = [link.invitee for link in group.links.all() if link.invitee and not link.revoked]
+    keys = GroupSection().fields
+    return {key: invited if key == "invite" else getattr(group, key) for key in keys}
+
+
+def _without_none(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_none(inner) for key, inner in value.items() if inner is not None}
+    return [_without_none(inner) for inner in value] if isinstance(value, list) else value

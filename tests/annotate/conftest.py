@@ -3,7 +3,8 @@ import io
 import pytest
 from django.test import Client
 
-from annotate.listening.places import add_tallies
+from annotate.listening.arranging import arrange
+from annotate.listening.models import Rater, Slot
 from annotate.studies.building import begin_study, publish
 from annotate.studies.definition import Definition, checked
 from annotate.studies.models import Clip
@@ -15,23 +16,27 @@ SOUND = bytes(range(256)) * 4
 
 @pytest.fixture
 def make_study(db):
-    """An open study whose clips skip intake. Keywords that are not its own set up the group."""
+    """An open study whose clips skip intake. Keywords that are not its own set up the group.
 
-    def make(*, clips=4, questions=(TUNING,), state="open", groups=None, **volunteer):
+    `clips` is a number, or each clip's metadata by its name. `more` is added to the definition.
+    """
+
+    def make(*, clips=4, questions=(TUNING,), state="open", groups=None, more=None, **volunteer):
         definition = {
             "title": "Tuning",
             "seed": 1,
             "questions": list(questions),
             "groups": groups or {"volunteer": {"votes_per_clip": 3, **volunteer}},
+            **(more or {}),
         }
         study = begin_study(**checked(Definition(data=definition), source="test"), state=state)
         playable = store(io.BytesIO(SOUND), folder="playable", suffix=".mp3")
-        made = Clip.objects.bulk_create(
-            Clip(study=study, name=f"secret-{n}", playable=playable, duration=5)
-            for n in range(clips)
+        named = clips if isinstance(clips, dict) else {f"secret-{n}": {} for n in range(clips)}
+        Clip.objects.bulk_create(
+            Clip(study=study, name=name, metadata=metadata, playable=playable, duration=5)
+            for name, metadata in named.items()
         )
-        for group in study.groups.all():
-            add_tallies(group, made)
+        arrange(study)
         publish(study)
         return study
 
@@ -69,11 +74,29 @@ class Listener:
         self._follow(self.put(trial, {"answers": answers, **more}))
         return trial
 
+    def send(self, method, path, body=None):
+        request = getattr(self.client, method)
+        self._follow(request(f"/api/v1/{path}/", body or {}, content_type="application/json"))
+
+    @property
+    def step(self):
+        return self.reply.get("step", {}).get("name")
+
+    @property
+    def row(self):
+        return Rater.objects.get(key=self.key)
+
+    @property
+    def clips(self):
+        """The names of the clips that they are to hear, which only a test can know."""
+        slots = Slot.objects.filter(trial__token=self.trials[0], position__gt=0)
+        return list(slots.order_by("position").values_list("clip__name", flat=True))
+
     def resume(self):
         self._follow(self.client.get("/api/v1/trials/"))
 
     def finish(self, label="good"):
-        while self.state == "rating":
+        while self.trials:
             self.answer(label)
 
 

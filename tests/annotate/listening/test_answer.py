@@ -52,8 +52,8 @@ def test_a_correction_keeps_the_first_answer_and_takes_no_second_place(make_stud
         ({"answers": {"tuning": "fine"}}, "good, bad"),
         ({"answers": {"tone": "good"}}, "no question “tone”"),
         ({"answers": {}}, "needs an answer"),
-        ({"answers": {"tuning": ["good"]}}, "valid string"),
-        ({"answers": {"tuning": "\ud800"}}, "Surrogate"),
+        ({"answers": {"tuning": ["good"]}}, "does not answer"),
+        ({"answers": {"tuning": "\ud800"}}, "does not answer"),
         ({"answers": {"\ud800": "good"}}, "no question"),
         ({"answers": {"tuning": "good"}, "revision": 2**70}, "less than"),
         ({"answers": {"tuning": "good"}, "seconds": "nan"}, "number"),
@@ -64,7 +64,7 @@ def test_a_bad_answer_is_refused_with_its_cause(make_study, listener, body, caus
     rater = listener(make_study())
     response = rater.put(rater.trials[0], body)
     assert response.status_code == 400
-    assert cause in response.text
+    assert cause in str(response.json())
     assert stored() == []
 
 

@@ -128,4 +128,5 @@ def test_a_vote_reads_no_table_from_end_to_end(make_study, listener):
             row[-1] for sql in statements for row in cursor.execute(f"EXPLAIN QUERY PLAN {sql}")
         ]
     assert [step for step in plans if step.startswith("SCAN listening")] == []
-    assert any("least_voted (group_id=? AND playable=? AND taken<?)" in step for step in plans)
+    assert any("least_voted (group_id=? AND offered=? AND settled=? AND" in step for step in plans)
+    assert len(statements) <= 16
