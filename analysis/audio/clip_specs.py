@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.audio.decoding import check_excerpt
-from analysis.audio.folders import Found
+from analysis.audio.folders import Found, find_takes
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.errors import EarpanelError
 from analysis.files.clips import CLIP_COLUMNS, match_clips, read_clip_table
@@ -48,6 +48,17 @@ class ClipList:
     clips: list[ClipSpec]
     notes: list[str]
     table: pd.DataFrame | None = None
+
+
+def clips_in(
+    paths: Iterable[Path | str], table: Path | str | None, pitch: PitchSettings
+) -> ClipList:
+    """The clips among files and folders, of which there must be at least one."""
+    given = [Path(path) for path in paths]
+    found = find_takes(*given)
+    if not found.takes:
+        raise EarpanelError(f"There is no audio or contour in {listed(given)}.")
+    return list_clips(found, None if table is None else Path(table), pitch=pitch)
 
 
 def list_clips(

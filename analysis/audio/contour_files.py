@@ -63,7 +63,7 @@ def looks_like_contour(path: Path) -> bool:
 
 
 def contour_bytes(contour: Contour) -> bytes:
-    """For a cache: unlike `contour_table`, exact and with the loudness that finding notes uses."""
+    """For a cache: unlike `contour_csv`, exact and with the loudness that finding notes uses."""
     frames = [contour.hz] if contour.loudness is None else [contour.hz, contour.loudness]
     content = BytesIO()
     np.savez_compressed(content, frames=frames, step=contour.step)
@@ -76,9 +76,10 @@ def contour_from_bytes(content: bytes) -> Contour:
         return Contour(hz, float(stored["step"]), *loudness)
 
 
-def contour_table(contour: Contour) -> pd.DataFrame:
+def contour_csv(contour: Contour) -> bytes:
     """The columns `time` and `hz`, as `read_contour` reads them back."""
-    return pd.DataFrame({"time": contour.times.round(6), "hz": contour.hz.round(3)})
+    frames = zip(contour.times.round(6).tolist(), contour.hz.round(3).tolist(), strict=True)
+    return "".join(["time,hz\n", *(f"{time},{hz}\n" for time, hz in frames)]).encode()
 
 
 def _frames(table: pd.DataFrame) -> pd.DataFrame:

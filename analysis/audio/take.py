@@ -40,8 +40,7 @@ class Take:
     @property
     def has_audio(self) -> bool:
         if isinstance(self.source, Path):
-            suffixes = {self.source.suffix.lower(), Path(self.name or "").suffix.lower()}
-            return not suffixes & CONTOUR_SUFFIXES
+            return not _is_contour(self.source, self.name)
         return isinstance(self.source, Recording)
 
     def sound(self, *, with_contour: bool = False) -> Recording:
@@ -91,6 +90,15 @@ class Take:
         return align(self.melody, self.notes, self.score)
 
 
+def _is_contour(path: Path, name: str | None) -> bool:
+    return bool({path.suffix.lower(), Path(name or "").suffix.lower()} & CONTOUR_SUFFIXES)
+
+
+def read_source(path: Path, *, name: str | None = None) -> Recording | Contour:
+    """A whole file, for several takes to be cut from."""
+    return (read_contour if _is_contour(path, name) else decode)(path, name=name)
+
+
 def read_score(path: Path, *, part: str | int | None = None, name: str | None = None) -> Score:
     """MIDI or MusicXML; or a reference recording or contour, if `name`'s extension is of one.
 
@@ -99,8 +107,8 @@ def read_score(path: Path, *, part: str | int | None = None, name: str | None = 
     name = name or path.name
     suffix = Path(name).suffix.lower()
     if suffix in AUDIO_SUFFIXES | CONTOUR_SUFFIXES:
-        source = (decode if suffix in AUDIO_SUFFIXES else read_contour)(path, name=name)
-        notes = [(note.onset, note.duration, note.midi) for note in Take(source).notes]
+        sung = Take(read_source(path, name=name)).notes
+        notes = [(note.onset, note.duration, note.midi) for note in sung]
         return Score.from_notes(notes, name=name)
     try:
         with path.open("rb") as file:

@@ -1,7 +1,7 @@
 """All the descriptors of one take."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from analysis.audio.contour import MIN_PITCHED_SECONDS
 from analysis.audio.take import Take
@@ -24,32 +24,42 @@ class Description:
     values: dict[str, float | None]
     missing: dict[str, str]
     version: int = METHOD_VERSION
+    inapplicable: dict[str, str] = field(default_factory=dict)
+    """Why each descriptor that was left out by default does not apply."""
 
 
 def describe_take(
-    take: Take, *, sets: Iterable[str] | None = None, settings: TuningSettings = DEFAULT_TUNING
+    take: Take,
+    *,
+    sets: Iterable[str] | None = None,
+    settings: TuningSettings = DEFAULT_TUNING,
+    no_score: str | None = None,
 ) -> Description:
     """Every descriptor of `sets`, or by default all that apply to what the take has.
 
-    A file that cannot be read raises `EarpanelError`; one with nothing to measure does not.
+    `no_score` says why a take that was meant to have a score has none, as the reason for what
+    then cannot be measured. A file that cannot be read raises `EarpanelError`; one with nothing
+    to measure does not.
     """
     entries = catalogue(sets, bps=settings.bps)
-    if sets is None:
-        entries = [entry for entry in entries if not lacks(take, entry)]
     measured: Measurements = {}
     if not (silence := _nothing_to_measure(take)):
         for family in {entry.family for entry in entries}:
             measured |= _measure(take, family, settings)
     values: dict[str, float | None] = {}
-    missing = {}
+    missing, inapplicable = {}, {}
     for entry in entries:
-        reason = lacks(take, entry) or silence or (None if entry.name in measured else _NO_NOTES)
+        lacking = (no_score if entry.needs_score else None) or lacks(take, entry)
+        if lacking and sets is None and lacking != no_score:
+            inapplicable[entry.name] = lacking
+            continue
+        reason = lacking or silence or (None if entry.name in measured else _NO_NOTES)
         value = Missing(reason) if reason else measured[entry.name]
         if isinstance(value, Missing):
             values[entry.name], missing[entry.name] = None, value.reason
         else:
             values[entry.name] = float(value)
-    return Description(values, missing)
+    return Description(values, missing, inapplicable=inapplicable)
 
 
 def lacks(take: Take, entry: Descriptor) -> str | None:
