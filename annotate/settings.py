@@ -35,8 +35,11 @@ INSTALLED_APPS = [
     "django_htmx",
     "annotate.jobs",
     "annotate.studies",
+    "annotate.teams",
     "annotate.listening",
     "annotate.results",
+    "annotate.archive",
+    "annotate.workspace",
 ]
 
 MIDDLEWARE = [
@@ -115,12 +118,16 @@ REST_FRAMEWORK = {
 }
 
 # Each kind of job: the queue that it waits in, and the function that does it. Every queue has
-# its own worker, so that taking in a clip never waits behind training.
+# its own worker, so that neither a new clip nor a page of results waits behind training.
 JOB_KINDS = {
-    "intake": ("quick", "annotate.studies.intake.make_playable"),
-    "report": ("quick", "annotate.results.reports.refresh"),
-    "describe": ("slow", "annotate.studies.measuring.measure"),
-    "train": ("slow", "annotate.results.training.carry_out"),
+    "upload": ("intake", "annotate.archive.uploads.take_in"),
+    "intake": ("intake", "annotate.studies.intake.make_playable"),
+    "erase": ("intake", "annotate.archive.deleting.erase"),
+    "report": ("pages", "annotate.results.reports.refresh"),
+    "inspect": ("pages", "annotate.results.measuring.measure_clip"),
+    "describe": ("training", "annotate.results.measuring.measure_study"),
+    "train": ("training", "annotate.results.training.carry_out"),
+    "export": ("training", "annotate.archive.exports.prepare"),
 }
 JOB_THREADS = os.cpu_count() or 1
 

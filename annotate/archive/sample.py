@@ -4,6 +4,7 @@ It is written as ordinary files, so that it enters the site exactly as a researc
 """
 
 import csv
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,10 @@ from scipy.special import expit
 
 from analysis.audio.voice import RATE, SungNote, Voice, sing
 from analysis.progress import Progress, unwatched
+from annotate.archive.study_file import create_and_take_in
+from annotate.results.reports import report_on
+from annotate.results.viewpoint import Viewpoint
+from annotate.studies.models import Study
 
 SINGERS = 20
 SEED = 1
@@ -69,6 +74,15 @@ invite = ["visitor"]
 access = "link"
 votes_per_clip = 9
 """
+
+
+def build_sample(progress: Progress = unwatched) -> Study:
+    """The open study, with its results and models queued for the workers."""
+    with tempfile.TemporaryDirectory() as folder:
+        study_file = write_sample(Path(folder), progress)
+        study = create_and_take_in(study_file, opened=True, progress=progress)
+    report_on(study.questions.get(), Viewpoint())
+    return study
 
 
 def write_sample(folder: Path, progress: Progress = unwatched) -> Path:

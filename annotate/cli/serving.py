@@ -39,8 +39,9 @@ def serve(host: str, port: int, *, web_processes: int, links: dict[str, str]) ->
     from annotate.jobs.queue import queue_names
 
     width = max(map(len, links), default=0) + 1
-    lines = [f"Earpanel is running at {site_url('/')}  (Ctrl-C stops it)"]
+    lines = [f"Earpanel is running at {site_url('/')}"]
     lines += [f"  {title + ':':{width}} {site_url(path)}" for title, path in links.items()]
+    lines.append("Ctrl-C stops it.")
     with processes.workers(queue_names()):
         processes.run_web(
             _ip(host),

@@ -77,6 +77,15 @@ def work(jobs: QuerySet[Job]) -> None:
             time.sleep(POLL_SECONDS)
 
 
+def wait_for(job: Job, seconds: float) -> bool:
+    """Give a worker that long to finish a job, and say whether it did."""
+    deadline = time.monotonic() + seconds
+    while job.unfinished and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS / 5)
+        job.refresh_from_db()
+    return not job.unfinished
+
+
 def finish_one(job: Job, progress: Progress = unwatched) -> None:
     """Do a job here, or wait for the worker that has it, and bring `job` up to date."""
     job.refresh_from_db()

@@ -1,0 +1,98 @@
+"""The votes on one question, selected as a viewpoint asks. Findings and models start here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from analysis.errors import EarpanelError
+from analysis.trials.ranking import Ranking, rank
+from analysis.trials.stopped import first_votes
+from analysis.votes.regrouping import cut_scale, split_raters
+from analysis.votes.selection import select_votes
+from analysis.votes.table import Votes
+from annotate.listening.models import Rater
+from annotate.listening.rater_table import rater_table
+from annotate.listening.table import vote_table
+from annotate.results.viewpoint import Viewpoint, default_sides
+from annotate.studies.models import Question
+from annotate.studies.questions import KINDS
+
+NO_VOTES = "Nobody has answered this question yet."
+
+
+@dataclass
+class Evidence:
+    question: Question
+    viewpoint: Viewpoint
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        frame = vote_table([self.question])
+        if frame.empty:
+            raise EarpanelError(NO_VOTES)
+        return frame
+
+    @cached_property
+    def topics(self) -> list[str]:
+        """The question's names in the vote table: one, or one for each option that is ticked."""
+        return self.frame["question"].unique().tolist()
+
+    @cached_property
+    def excluded_raters(self) -> dict[str, str]:
+        raters = Rater.objects.filter(group__study=self.question.study_id).exclude(excluded="")
+        return dict(raters.values_list("name", "excluded"))
+
+    @cached_property
+    def forgiven(self) -> pd.DataFrame:
+        """As if no rater were excluded. Votes that are out for their own reason stay out."""
+        reason = self.frame["excluded"]
+        return self.frame.assign(
+            excluded=reason.where(reason != self.frame["rater"].map(self.excluded_raters), "")
+        )
+
+    @property
+    def counted(self) -> pd.DataFrame:
+        return self.forgiven if self.viewpoint.everyone else self.frame
+
+    @cached_property
+    def votes(self) -> Votes:
+        if KINDS[self.question.kind].compares:
+            return self.ranking.as_votes()
+        return self.select(self.counted)
+
+    @property
+    def stopped_early(self) -> bool:
+        return bool(self.question.study.stopping.get("adaptive"))
+
+    @cached_property
+    def unstopped_votes(self) -> Votes:
+        """Adaptive stopping gives doubtful clips more votes, which would understate agreement."""
+        return self.select(first_votes(self.counted)) if self.stopped_early else self.votes
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        screen = self.question.study.comparison.get("post_screening", True)
+        return rank(self.counted, screen=screen and not self.viewpoint.everyone)
+
+    @cached_property
+    def sides(self) -> tuple[str, str] | None:
+        voting = {name.partition(": ")[0] for name in self.votes.group_names}
+        usual = default_sides(self.question.study, [*voting, *self.votes.group_names])
+        if usual is None and len(self.votes.group_names) > 1:
+            usual = self.votes.group_names[0], self.votes.group_names[1]
+        rows, columns = usual or ("", "")
+        chosen = self.viewpoint.rows or rows, self.viewpoint.columns or columns
+        return chosen if all(chosen) else None
+
+    def select(self, frame: pd.DataFrame) -> Votes:
+        view = self.viewpoint
+        votes = select_votes(frame, question=view.topic or self.topics[0])
+        if view.cut:
+            votes = cut_scale(votes, view.cut)
+        if view.split:
+            raters = rater_table(self.question.study).set_index("rater")
+            if view.split not in raters:
+                raise EarpanelError(f"Raters were not asked “{view.split}”.")
+            votes = split_raters(votes, raters[view.split].dropna())
+        return votes

@@ -1,0 +1,167 @@
+"""Experiments on a study's descriptors and votes, run by a job and kept as records."""
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from analysis.errors import EarpanelError
+from analysis.progress import Progress, unwatched
+from annotate.jobs.models import Job
+from annotate.jobs.queue import enqueue
+from annotate.listening.table import revision_of
+from annotate.results import measuring
+from annotate.results.models import Run
+from annotate.results.viewpoint import Viewpoint
+from annotate.studies.models import Question
+from annotate.studies.questions import KINDS
+from annotate.studies.storage import folder_of, store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from annotate.results.evidence import Evidence
+
+EXPERIMENTS = {
+    "compare": "Compare two groups' models",
+    "evaluate": "Cross-validate classifiers",
+    "explain": "Rank the descriptors",
+    "train": "Train a model for the advisor",
+    "search": "Search the tuning settings",
+}
+
+
+def can_learn_from(question: Question) -> bool:
+    kind = KINDS[question.kind]
+    return question.kind != "abx" and bool(kind.level or kind.compares)
+
+
+@transaction.atomic
+def start(
+    question: Question,
+    experiment: str,
+    *,
+    groups: Sequence[str] = (),
+    recipe: Mapping[str, Any] | None = None,
+    **more: Any,
+) -> Run:
+    """Queue an experiment. With no groups, a comparison is of the experts with all the others."""
+    from analysis.learning.recipe import Recipe
+
+    if experiment not in EXPERIMENTS:
+        raise EarpanelError(f"There is no experiment “{experiment}”: {', '.join(EXPERIMENTS)}.")
+    if not can_learn_from(question):
+        raise EarpanelError(f"The answers to “{question.name}” give clips no label to learn.")
+    checked = Recipe.from_dict(recipe or {}).to_dict()
+    run = question.runs.create(experiment=experiment, groups=list(groups), recipe=checked, **more)
+    run.job = enqueue("train", run.pk)
+    run.save(update_fields=["job"])
+    return run
+
+
+def retrain(run: Run) -> Run:
+    """The same experiment on the votes as they now are."""
+    return start(run.question, run.experiment, groups=run.groups, recipe=run.recipe, view=run.view)
+
+
+def repeat(run: Run) -> Run:
+    """The same experiment on the votes and descriptors in its record."""
+    if not run.inputs:
+        raise EarpanelError("This run has no record to repeat, since it never began.")
+    kept = {name: getattr(run, name) for name in ("groups", "recipe", "view", "inputs", "revision")}
+    return start(run.question, run.experiment, repeats=run, **kept)
+
+
+def compare_if_first(evidence: "Evidence") -> None:
+    """The first comparison needs no click, and is tried again as votes arrive until it works."""
+    question = evidence.question
+    with suppress(EarpanelError):
+        if can_learn_from(question) and evidence.sides:
+            with transaction.atomic():
+                runs = question.runs.filter(experiment="compare")
+                failed = runs.filter(automatic=True, job__state=Job.State.FAILED)
+                failed.exclude(revision=revision_of(question.study)).delete()
+                if not runs.exists():
+                    start(question, "compare", automatic=True)
+
+
+def carry_out(run_id: int, progress: Progress = unwatched) -> None:
+    from analysis import runs
+
+    run = Run.objects.select_related("question__study").filter(pk=run_id).first()
+    if run is None:
+        return
+    if not run.inputs:
+        _take_record(run, progress)
+    result = runs.perform(read_record(run.inputs), progress)
+    Run.objects.filter(pk=run.pk).update(result=_kept(run, result), headline=result["headline"])
+
+
+def _take_record(run: Run, progress: Progress) -> None:
+    from analysis import runs
+    from analysis.learning.recipe import Recipe
+    from annotate.results.evidence import Evidence
+
+    study, this_run = run.question.study, Run.objects.filter(pk=run.pk)
+    measuring.measure_study(study.pk, progress)
+    this_run.update(revision=revision_of(study))
+    evidence = Evidence(run.question, Viewpoint.parse(run.view))
+    groups = run.groups
+    if run.experiment == "compare" and not groups:
+        if evidence.sides is None:
+            raise EarpanelError("A comparison needs votes from two groups.")
+        groups = list(evidence.sides)
+    heard: dict[str, Any] = (
+        {"contours": measuring.contours(study)}
+        if run.experiment == "search"
+        else {"descriptors": measuring.descriptor_table(study)}
+    )
+    record = runs.record(
+        run.experiment,
+        evidence.votes,
+        groups=groups,
+        clips=_clip_details(run.question),
+        recipe=Recipe.from_dict(run.recipe),
+        **heard,
+    )
+    run.inputs = _kept(run, record)
+    this_run.update(inputs=run.inputs, groups=groups)
+
+
+def _clip_details(question: Question) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = question.study.clips.values_list("name", "performer", "score_name", "metadata")
+    details = {
+        name: dict(sorted(metadata.items())) | {"performer": performer, "score": score}
+        for name, performer, score, metadata in sorted(rows)
+    }
+    table = pd.DataFrame.from_dict(details, orient="index").fillna("").rename_axis("clip")
+    return table.loc[:, (table != "").any()]
+
+
+def _kept(run: Run, record: dict[str, Any]) -> str:
+    content = io.BytesIO(json.dumps(record).encode())
+    return store(content, folder=folder_of(run.question.study_id), suffix=".json")
+
+
+def read_record(stored: str) -> dict[str, Any]:
+    """A run's `inputs` or `result`."""
+    with default_storage.open(stored) as file:
+        return json.load(file)
+
+
+def predictions(question: Question, run_id: int) -> "pd.Series":
+    """What a run's model said of each clip without having heard it."""
+    import pandas as pd
+
+    run = question.runs.exclude(result="").filter(pk=run_id).first()
+    tables = read_record(run.result)["tables"] if run else []
+    table = next((table for table in tables if table["name"] == "predictions"), None)
+    if table is None:
+        raise EarpanelError(f"There is no run {run_id} that has predictions for this question.")
+    return pd.DataFrame(table["rows"], columns=table["columns"]).set_index("clip")["predicted"]

@@ -1,0 +1,1 @@
+"""Who works on a study, what each may do, and what each has done."""

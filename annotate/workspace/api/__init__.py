@@ -1,0 +1,1 @@
+"""The researcher's REST API. It calls what the pages call."""
