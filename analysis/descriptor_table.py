@@ -141,7 +141,7 @@ def _default(numbers: pd.DataFrame, notes: list[str]) -> list[str]:
     known = numbers.notna().sum()
     unaided = [entry.name for entry in entries if not entry.needs_score]
     scored = [entry.name for entry in entries if entry.needs_score]
-    has_scores = bool(scored) and known[scored].max() >= 0.9 * known.max()
+    has_scores = bool(scored and known[scored].max() >= 0.9 * known.max())
     core = scored if has_scores else unaided
     if not core or len(core) == len(usual) or not all(map(look_up, names)):
         return usual

@@ -30,6 +30,7 @@ from analysis.learning.recipe import DEFAULT_RECIPE, Recipe
 from analysis.learning.report import (
     Report,
     basis_sentences,
+    headline_entry,
     preamble,
     score_cells,
     skill_words,
@@ -95,6 +96,9 @@ def search(
     return Search(
         experiment="search",
         **preamble(dataset, [name]),
+        headline=[
+            headline_entry(dataset, side.name, name, headline(corrected.scores), corrected.skill)
+        ],
         sentences=[
             f"Of {len(settings):,} settings the best is {_spoken(settings[best])}.",
             "Corrected for the picking, the search gives "

@@ -27,6 +27,7 @@ from analysis.learning.raters import (
 from analysis.learning.report import (
     Report,
     basis_sentences,
+    headline_entry,
     headline_metric,
     metric_words,
     preamble,
@@ -110,6 +111,10 @@ def compare(dataset: Dataset, progress: Progress) -> Comparison:
     return Comparison(
         experiment="compare",
         **preamble(dataset, [name]),
+        headline=[
+            headline_entry(dataset, side.name, name, headline(outcome.scores), skill)
+            for side, outcome, skill in zip(sides, own, skills, strict=True)
+        ],
         sentences=sentences,
         tables=_tables(dataset, rows, difference_records, reliance, disagreements, curve),
         matrix={t: {on: score_record(cells[t, on].scores) for on in (a, b)} for t in (a, b)},

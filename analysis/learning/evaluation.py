@@ -23,6 +23,7 @@ from analysis.learning.raters import ceiling_record, ceiling_sentences, one_agai
 from analysis.learning.report import (
     Report,
     basis_sentences,
+    headline_entry,
     preamble,
     score_cells,
     skill_words,
@@ -80,6 +81,9 @@ def evaluate(dataset: Dataset, everyone: Votes, progress: Progress) -> Evaluatio
     return Evaluation(
         experiment="evaluate",
         **preamble(dataset, names),
+        headline=[
+            headline_entry(dataset, side.name, names[0], headline(outcomes[0].scores), skills[0])
+        ],
         sentences=[
             *_sentences(dataset, names, outcomes, skills, against_first),
             *metadata_sentences(dataset, side, outcomes[0], yardsticks),

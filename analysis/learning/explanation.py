@@ -23,6 +23,7 @@ from analysis.learning.outcome import baselines, judge, metadata_sentences
 from analysis.learning.report import (
     Report,
     basis_sentences,
+    headline_entry,
     preamble,
     score_cells,
     skill_words,
@@ -90,6 +91,11 @@ def explain(dataset: Dataset, progress: Progress) -> Explanation:
     return Explanation(
         experiment="explain",
         **preamble(dataset, [name]),
+        headline=[
+            headline_entry(
+                dataset, side.name, name, headline(outcomes[0].scores), subsets[0]["skill"]
+            )
+        ],
         sentences=[
             _ranking_sentence(dataset, ranking),
             f"All the descriptors together predict the {side.name} labels with {whole}.",

@@ -24,6 +24,8 @@ class Report:
     recipe: dict[str, Any]
     """With every default filled in, so that it repeats the run whatever the defaults become."""
     data: dict[str, Any]
+    headline: list[dict[str, Any]]
+    """The score of each model that the report leads with, for listing runs side by side."""
     sentences: list[str]
     notes: list[str]
     """What was left out or adapted."""
@@ -52,6 +54,20 @@ def preamble(dataset: Dataset, learners: Iterable[str]) -> dict[str, Any]:
             "folds": len(np.unique(dataset.folds[0])),
             "repeats": len(dataset.folds),
         },
+    }
+
+
+def headline_entry(
+    dataset: Dataset, group: str, model: str, found: Score, skill: Difference
+) -> dict[str, Any]:
+    return {
+        "group": group,
+        "model": model,
+        "metric": METRIC_TITLES[headline_metric(dataset)],
+        "value": found.estimate.value,
+        "low": found.estimate.low,
+        "high": found.estimate.high,
+        "better_than_chance": skill.significant,
     }
 
 

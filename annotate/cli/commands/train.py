@@ -4,7 +4,7 @@ import click
 
 from analysis.learning.recipe import Recipe
 from annotate.cli.model_options import load_tables, recipe_options, table_arguments, tell_notes
-from annotate.cli.output import _protect_inputs, note, progress_bar
+from annotate.cli.output import note, progress_bar, protect_inputs
 from annotate.cli.vote_options import FILE, VoteChoice, group_option
 
 
@@ -28,7 +28,7 @@ def command(
     from analysis.experiments import train
     from analysis.files.writing import write_file
 
-    _protect_inputs(output)
+    protect_inputs(output)
     descriptors, votes, clips = load_tables(descriptors_file, votes_file, choice)
     with progress_bar("Training") as progress:
         model, report = train(
