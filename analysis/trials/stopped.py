@@ -1,0 +1,22 @@
+"""Reading votes that were gathered with adaptive stopping."""
+
+import pandas as pd
+
+from analysis.trials.stopping import FEWEST_VOTES
+from analysis.votes.columns import as_text
+from analysis.votes.selection import _COUNTED
+
+
+def first_votes(frame: pd.DataFrame, *, arrival: str | None = None) -> pd.DataFrame:
+    """The long table with only the votes that every clip got, whatever its raters said.
+
+    Stopping gives contested clips more votes, which distorts agreement; these votes do not. The
+    rows must be in the order in which they arrived, or the column `arrival` must sort them so.
+    """
+    frame = frame if arrival is None else frame.sort_values(arrival, kind="stable")
+    rows = as_text(frame).reset_index(drop=True)
+    counts = rows["purpose"].isin(_COUNTED) & (rows["excluded"] == "") & (rows["label"] != "")
+    place = ["question", "group", "clip"]
+    ratings = rows[counts].drop_duplicates([*place, "rater"])
+    early = ratings.groupby(place, observed=True).cumcount() < FEWEST_VOTES
+    return frame[early.reindex(rows.index, fill_value=False).to_numpy()]
