@@ -6,7 +6,7 @@ apostrophe for text. Numbers and lone signs are harmless, and stay as they are.
 
 import re
 
-_FORMULA = re.compile(r"'*\s*(?![+-]\d*\.?\d+(?:[eE][+-]?\d+)?\Z)[=+\-@].", re.DOTALL)
+_FORMULA = re.compile(r"'*\s*(?![+-](?:\d*\.)?\d+(?:[eE][+-]?\d+)?\Z)[=+\-@].", re.DOTALL)
 
 
 def escape_formula(text: str) -> str:

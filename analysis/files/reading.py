@@ -20,6 +20,7 @@ from analysis.files.rows import (
     HEAD_ROWS,
     MAX_BYTES,
     MAX_CELLS,
+    MAX_LINES,
     Row,
     decode,
     find_separator,
@@ -51,8 +52,11 @@ def read_table(
     if content.startswith(_WORKBOOK_SIGNATURES):
         rows = sheet_rows(content, fit, name)
     else:
+        if max(map(content.count, (b"\n", b"\r"))) > MAX_LINES:
+            raise EarpanelError(f"{name}: a table may have at most {MAX_LINES:,} lines.")
         text = decode(content, name)
         separator = find_separator(text, fit, spaces=not header)
+        _check_cells(text.count(separator) * (separator != " ") + text.count("\n"), name)
         rows = text_rows(text, separator, name)
 
     head = list(islice((row for row in rows if _extent(row[1])), HEAD_ROWS))
@@ -114,6 +118,11 @@ def _find_header(head: list[Row], expect: Collection[str]) -> int:
     return max(range(len(head)), key=merit)
 
 
+def _check_cells(cells: int, name: str) -> None:
+    if cells > MAX_CELLS:
+        raise EarpanelError(f"{name}: a table may have at most {MAX_CELLS:,} cells.")
+
+
 def _gather(rows: Iterator[Row], name: str, *, escaped: bool) -> pd.DataFrame:
     """The rows that hold anything, as a table in which equal cells share one string."""
 
@@ -128,8 +137,7 @@ def _gather(rows: Iterator[Row], name: str, *, escaped: bool) -> pd.DataFrame:
     while batch := list(islice(rows, _BATCH_ROWS)):
         numbers, cells = zip(*batch, strict=True)
         width = max(len(columns), *map(len, cells))
-        if width * (len(lines) + len(batch)) > MAX_CELLS:
-            raise EarpanelError(f"{name}: a table may have at most {MAX_CELLS:,} cells.")
+        _check_cells(width * (len(lines) + len(batch)), name)
         columns.extend([""] * len(lines) for _ in range(width - len(columns)))
         parts = zip_longest(*cells, fillvalue="")
         for column in columns:

@@ -12,7 +12,9 @@ from itertools import islice
 from analysis.errors import EarpanelError
 
 MAX_BYTES = 300 * 2**20
+MAX_LINES = 5_000_000
 MAX_CELLS = 30_000_000
+MAX_CHARACTERS = csv.field_size_limit()
 HEAD_ROWS = 50
 HELP_SHEET = "Column help"
 
@@ -73,7 +75,7 @@ def text_rows(text: str, separator: str, name: str) -> Iterator[Row]:
     except csv.Error as error:
         raise EarpanelError(
             f"{name}, line {line}: a quotation mark is not closed where its cell ends, "
-            f"or a cell is too long ({error})."
+            f"or a cell has more than {MAX_CHARACTERS:,} characters."
         ) from error
 
 

@@ -3,21 +3,23 @@
 import numpy as np
 
 from analysis.errors import EarpanelError
-from analysis.votes.majority import MOST_CELLS
 from analysis.votes.table import Votes
+
+_MOST_STATES = 20_000_000
 
 
 class Ballots:
     """A sparse matrix of clips by (rater, option chosen).
 
-    A rater's confusion matrix is indexed [rater, option chosen, true option].
+    A rater's confusion matrix is indexed [rater, option chosen, state]. A clip's state is its true
+    option, in each of the `kinds` that a model tells apart.
     """
 
-    def __init__(self, votes: Votes) -> None:
+    def __init__(self, votes: Votes, *, kinds: int = 1) -> None:
         from scipy.sparse import csr_array
 
         self.raters, self.options = len(votes.raters), len(votes.scale.options)
-        if self.raters * self.options**2 > MOST_CELLS / 5:
+        if max(self.raters * self.options, len(votes.clips)) * self.options * kinds > _MOST_STATES:
             raise EarpanelError(
                 f"{self.options:,} different labels are too many to learn how each of "
                 f"{self.raters:,} raters confuses them. Take the majority or the mean."
@@ -30,14 +32,17 @@ class Ballots:
         self._by_rater = self._by_clip.T
 
     def confusion_counts(self, truth: np.ndarray) -> np.ndarray:
-        """How often each rater chose each option for each true one, given clips' probabilities."""
-        return (self._by_rater @ truth).reshape(self.raters, self.options, self.options)
+        """How often each rater chose each option in each state, given the clips' probabilities."""
+        return (self._by_rater @ truth).reshape(self.raters, self.options, -1)
 
     def evidence(self, log_confusions: np.ndarray) -> np.ndarray:
-        """The log-likelihood of each clip's votes under each true option."""
-        return self._by_clip @ log_confusions.reshape(-1, self.options)
+        """The log-likelihood of each clip's votes under each state."""
+        return self._by_clip @ log_confusions.reshape(self.raters * self.options, -1)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+    weights = np.array(scores, order="F")  # short rows are slow to reduce in the usual order
+    weights -= weights.max(axis=1, keepdims=True)
+    np.exp(weights, out=weights)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights

@@ -25,7 +25,6 @@ _OTHER_NAMES = {
     "label": ("label", "vote", "rating", "answer", "response", "grade", "score"),
 }
 _EXPECTED = {*OPTIONAL, *NUMERIC, *WEBMUSHRA_COLUMNS}.union(*_OTHER_NAMES.values())
-_NOT_EXCLUDED = ("0", "0.0", "false", "no", "n", "na", "nan", "none", "null", "-")
 
 
 def read_votes(path: Path | str, *, name: str | None = None) -> pd.DataFrame:
@@ -112,7 +111,6 @@ def _tidied(votes: pd.DataFrame) -> pd.DataFrame:
         _respell(votes, "label", lambda texts: {text: text.replace(",", ".") for text in texts})
     _respell(votes, "clip", clip_names)
     _respell(votes, "purpose", lambda texts: {text: text.casefold() for text in texts})
-    _respell(votes, "excluded", lambda texts: {t: "" for t in texts if t.lower() in _NOT_EXCLUDED})
     for column in ("group", "question"):
         _respell(votes, column, usual_spellings)
     return votes

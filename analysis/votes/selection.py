@@ -11,13 +11,14 @@ from analysis.files.reading import listed, place
 from analysis.votes.columns import as_text, codes_of, names_of, present
 from analysis.votes.labels import code_labels
 from analysis.votes.people import gold_answers, identify_raters, performers_of
-from analysis.votes.scale import match_labels, parse_options
+from analysis.votes.scale import LEVELS, match_labels, parse_options
 from analysis.votes.table import Votes
 from analysis.votes.wording import counted
 
 DUPLICATES = ("first", "last", "all")
 _COUNTED = ("", "rating", "imported")
 _PURPOSES = (*_COUNTED, "repeat", "gold", "training")
+_NOT_EXCLUDED = ("0", "0.0", "false", "no", "n", "na", "nan", "none", "null", "-")
 
 
 def select_votes(
@@ -46,7 +47,7 @@ def select_votes(
     scale, code, label_notes = code_labels(
         rows,
         options=options or parse_options(_stated(rows, "options")),
-        level=level or _stated(rows, "level").casefold() or None,
+        level=level or _stated_level(rows),
     )
     notes += label_notes
     if (code < 0).any():
@@ -104,7 +105,8 @@ def _without_excluded(
         raise EarpanelError(f"{place(rows)}: there is no rater {listed(unknown)} to exclude.")
     excluded = rows["rater"].isin(exclude).to_numpy()
     if not keep_excluded:
-        excluded = excluded | (rows["excluded"] != "").to_numpy()
+        reasons = [text for text in present(rows["excluded"]) if text.lower() not in _NOT_EXCLUDED]
+        excluded = excluded | rows["excluded"].isin(reasons).to_numpy()
     if excluded.all():
         raise EarpanelError(f"{place(rows)}: every vote is excluded.")
     if not excluded.any():
@@ -120,6 +122,13 @@ def _stated(rows: pd.DataFrame, column: str) -> str:
             f"{place(rows)}: one question has different {column}: {listed(stated)}."
         )
     return stated[0] if stated else ""
+
+
+def _stated_level(rows: pd.DataFrame) -> str | None:
+    """A column of this name may just as well hold a singer's level, which is none of ours."""
+    if not any(text.casefold() in LEVELS for text in present(rows["level"])):
+        return None
+    return _stated(rows, "level").casefold()
 
 
 def _check_rows(rows: pd.DataFrame) -> None:

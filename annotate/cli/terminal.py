@@ -34,7 +34,7 @@ def print_tables(tables: "Mapping[str, pd.DataFrame]", sentences: Sequence[str])
             for name, texts in cells.items()
         }
         names = _fitting(widths, console.width)
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0))
         for name in names:
             justify: Any = "right" if is_numeric(shown[name]) else "left"
             table.add_column(
