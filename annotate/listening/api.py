@@ -133,9 +133,12 @@ class WithdrawalView(RaterView):
         return _reply(withdraw(self.rater), request)
 
 
+def origin_of(request: Request) -> str:
+    return f"{request.scheme}://{request.get_host()}"
+
+
 def _reply(standing: Standing, request: Request, **more: str) -> Response:
-    origin = f"{request.scheme}://{request.get_host()}"
-    reply = more | describe(standing, origin=origin, sounds=_sounds())
+    reply = more | describe(standing, origin=origin_of(request), sounds=_sounds())
     return Response(reply, headers={"Cache-Control": "no-store"})
 
 

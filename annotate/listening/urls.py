@@ -1,8 +1,16 @@
-from django.urls import path
+from django.urls import include, path
 
-from annotate.listening import api, views
+from annotate.listening import api, preview_views, views
+
+_PREVIEW = [
+    path("", preview_views.page, name="preview"),
+    path("sound/<int:clip>/", preview_views.sound, name="preview-sound"),
+    path("sound/<int:clip>/image/", preview_views.image, name="preview-image"),
+    path("api/<path:request_path>/", preview_views.PreviewApi.as_view(), name="preview-api"),
+]
 
 urlpatterns = [
+    path("preview/<slug:token>/", include(_PREVIEW)),
     path("join/<slug:token>/", views.rating_page, name="join"),
     path("sound/<slug:token>/", views.sound, name="sound"),
     path("sound/<slug:token>/image/", views.image, name="score-image"),

@@ -2,17 +2,18 @@
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.signing import BadSignature
-from django.db.models import Avg, Count
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from analysis.trials import headphones
 from annotate.listening import sql
-from annotate.listening.joining import consent_text
+from annotate.listening.page import render_page
 from annotate.listening.steps import headphone_seed
+from annotate.studies.definition import LANGUAGES
 from annotate.studies.models import Clip, Link
 from annotate.studies.sound import image_response, made_sound_response, sound_response
 
@@ -23,24 +24,15 @@ from annotate.studies.sound import image_response, made_sound_response, sound_re
 def rating_page(request: HttpRequest, token: str) -> HttpResponse:
     link = Link.objects.usable().select_related("group__study").filter(token=token).first()
     if link is None:
-        return render(request, "listening/unknown_link.html", status=404)
-    study = link.group.study
-    clips = study.clips.exclude(playable="").aggregate(count=Count("pk"), seconds=Avg("duration"))
-    most = min(clips["count"], link.group.clips_per_rater or clips["count"])
-    context = {
-        "study": study,
-        "consent": consent_text(study),
-        "questions": study.questions.all(),
-        "most_clips": most,
-        "clip_seconds": max(1, round(clips["seconds"] or 0)),
-        "page": {
-            "joinUrl": reverse("api-join", args=[token]),
-            "trialsUrl": reverse("api-trials"),
-            "listenSeconds": study.listen_seconds,
-            "mostClips": most,
-        },
-    }
-    return render(request, "listening/rate.html", context)
+        with translation.override(_language_of(request)):
+            return render(request, "listening/unknown_link.html", status=404)
+    return render_page(
+        request,
+        link.group,
+        join_url=reverse("api-join", args=[token]),
+        api_url=reverse("api-trials").removesuffix("trials/"),
+        personal=link.personal,
+    )
 
 
 @login_not_required
@@ -77,6 +69,11 @@ def headphone_sound(request: HttpRequest, name: str) -> HttpResponseBase:
         return made_sound_response(request, headphones.sound(headphone_seed(name)), ".wav")
     except BadSignature:
         raise Http404 from None
+
+
+def _language_of(request: HttpRequest) -> str:
+    language = translation.get_language_from_request(request)[:2]
+    return language if language in LANGUAGES else "en"
 
 
 def _clip_in(slot_token: str) -> Clip:

@@ -10,7 +10,7 @@ from analysis.trials.background import background_items
 from analysis.trials.questionnaire import Item
 from annotate.jobs.models import Job
 from annotate.security import new_token
-from annotate.studies.questions import KINDS, keys_for
+from annotate.studies.questions import KINDS
 
 NAME_LENGTH = 255
 
@@ -114,15 +114,6 @@ class Question(models.Model):
     class Meta:
         ordering = ["position", "pk"]
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="question_name")]
-
-    @property
-    def shown_options(self) -> list[dict[str, str]]:
-        """Each option with its caption and the digit that answers with it."""
-        keys = keys_for(self.options)
-        return [
-            {"label": label, "caption": self.captions.get(label, ""), "key": key}
-            for label, key in zip(self.options, keys, strict=True)
-        ]
 
 
 class Group(models.Model):

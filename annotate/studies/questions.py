@@ -7,7 +7,6 @@ one label to each clip of the trial.
 import json
 import math
 from collections.abc import Mapping
-from string import digits
 from typing import TYPE_CHECKING, Any
 
 from analysis.errors import EarpanelError
@@ -187,13 +186,6 @@ KINDS: dict[str, Kind] = {
     "abx": Abx(),
     "mushra": Mushra(),
 }
-
-
-def keys_for(options: list[str]) -> list[str]:
-    """A digit is its own key. Other options are counted from 1, if that cannot mislead."""
-    if any(option.isdigit() for option in options):
-        return [option if option in list(digits) else "" for option in options]
-    return [str(number) if number <= 9 else "" for number in range(1, len(options) + 1)]
 
 
 def problem_with_points(options: list[str]) -> str | None:

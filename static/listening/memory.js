@@ -1,5 +1,7 @@
 // What this device remembers for one link. A browser that forbids storage remembers until reload.
-const prefix = `earpanel:${location.pathname}:`;
+import { page } from "./page.js";
+
+const prefix = `earpanel:${location.pathname}:${page.recruiterId}:`;
 const untilReload = {};
 
 function stored(use) {
@@ -25,7 +27,15 @@ export function forget(name) {
 }
 
 export function recallAll(start) {
+  return names(start).map(recall).filter(Boolean);
+}
+
+export function forgetAll() {
+  for (const name of names("")) forget(name);
+}
+
+function names(start) {
   return [...stored(Object.keys), ...Object.keys(untilReload)]
     .filter((key) => key.startsWith(prefix + start))
-    .map((key) => recall(key.slice(prefix.length)));
+    .map((key) => key.slice(prefix.length));
 }

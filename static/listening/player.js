@@ -1,81 +1,84 @@
-// Plays one clip at a time through one audio element, since phones grant sound per element.
+// Plays a screen's sounds, one at a time, through one audio element: phones grant sound per element.
+import { download, nearest } from "./downloads.js";
+import { element } from "./page.js";
+
 const END_TOLERANCE_SECONDS = 0.15;
+const audio = element("audio");
 
-export class Player {
-  #loaded = new Map();
-  #url;
-  #heardBefore = 0;
+class Player {
+  #urls = [];
+  #covered = [];
+  #whole = [];
+  #time = 0;
+  #until = Infinity;
+  #onChange = () => {};
+  index = null;
   plays = 0;
+  heardSeconds = 0;
 
-  constructor(audio, onChange) {
-    this.audio = audio;
-    for (const event of ["play", "pause", "ended", "timeupdate", "durationchange", "error"]) {
-      audio.addEventListener(event, onChange);
+  constructor() {
+    for (const event of ["play", "pause", "ended", "timeupdate", "error"]) {
+      audio.addEventListener(event, () => {
+        this.#count();
+        this.#onChange(event);
+      });
     }
   }
 
-  // Fetches these sounds ahead, and lets go of all others but the one that is playing.
-  preload(urls) {
-    for (const [url, copy] of this.#loaded) {
-      if (urls.includes(url) || url === this.#url) continue;
-      if (copy) URL.revokeObjectURL(copy);
-      this.#loaded.delete(url);
-    }
-    for (const url of urls) {
-      if (!this.#loaded.has(url) && url !== this.#url) this.#fetch(url);
-    }
+  prepare(urls) {
+    for (const url of urls) if (url !== this.#urls[this.index]) download(url);
   }
 
-  async #fetch(url) {
-    this.#loaded.set(url, null);
-    try {
-      const response = await fetch(url);
-      if (!response.ok) throw new Error(response.statusText);
-      const sound = await response.blob();
-      if (this.#loaded.has(url)) this.#loaded.set(url, URL.createObjectURL(sound));
-    } catch {
-      this.#loaded.delete(url); // it will be streamed when its turn comes
-    }
+  load(urls, onChange, { loop = false } = {}) {
+    audio.pause();
+    audio.loop = loop;
+    [this.#urls, this.#covered, this.#whole, this.#onChange] = [urls, [], [], onChange];
+    this.index = null;
+    this.plays = this.heardSeconds = 0;
   }
 
-  load(url) {
-    this.#url = url;
-    this.plays = this.#heardBefore = 0;
-    this.audio.src = this.#loaded.get(url) ?? url;
-  }
-
-  play() {
-    if (this.audio.error) this.audio.src = this.#url;
-    if (this.audio.ended) this.#heardBefore += this.audio.duration;
-    if (this.audio.ended || !this.audio.currentTime) this.plays += 1;
+  play(index, from, until = Infinity) {
+    this.#count();
+    if (index !== this.index || audio.error) audio.src = nearest(this.#urls[index]);
+    if (from !== undefined || audio.ended) audio.currentTime = from ?? 0;
+    if (from !== undefined || !audio.currentTime) this.plays += 1;
+    [this.index, this.#time, this.#until] = [index, audio.currentTime, until];
     // A browser that refuses leaves the play button showing, which is all that is needed.
-    this.audio.play().catch(() => {});
+    audio.play().catch(() => {});
   }
 
-  toggle() {
-    if (this.playing) this.audio.pause();
-    else this.play();
+  pause() {
+    audio.pause();
   }
 
   get playing() {
-    return !this.audio.paused && !this.audio.error;
+    return this.index !== null && !audio.paused && !audio.error;
+  }
+
+  get fault() {
+    return this.index !== null && audio.error ? `error ${audio.error.code} ${audio.error.message}` : "";
   }
 
   get position() {
-    return this.audio.currentTime / this.audio.duration || 0;
+    if (audio.currentTime >= this.#until) audio.pause();
+    return audio.currentTime / audio.duration || 0;
   }
 
-  // Counts replays too.
-  get heardSeconds() {
-    return this.#heardBefore + this.audio.currentTime;
+  // Whether that many different seconds of a sound were played; null asks for all of it.
+  hasHeard(index, seconds) {
+    return this.#whole[index] || (seconds !== null && (this.#covered[index] ?? 0) >= seconds);
   }
 
-  // Whether that many different seconds were played; null asks for the whole clip.
-  hasHeard(seconds) {
-    const { played, duration } = this.audio;
+  #count() {
+    if (this.index === null) return;
+    const { played, duration, currentTime } = audio;
     let covered = 0;
     for (let part = 0; part < played.length; part++) covered += played.end(part) - played.start(part);
-    const whole = covered > 0 && covered >= duration - END_TOLERANCE_SECONDS;
-    return whole || (seconds !== null && covered >= seconds);
+    this.#covered[this.index] = Math.max(this.#covered[this.index] ?? 0, covered);
+    this.#whole[this.index] ||= covered > 0 && covered >= duration - END_TOLERANCE_SECONDS;
+    this.heardSeconds += Math.max(currentTime - this.#time, 0);
+    this.#time = currentTime;
   }
 }
+
+export const player = new Player();

@@ -1,159 +1,157 @@
-// The rater's way through a study: consent, instructions, then one clip at a time.
+// The rater's way through a study. The server says where they stand, and this shows it.
+import { offerChoices, showWayBack, takeKeyFromLink } from "./choices.js";
 import { Connection } from "./connection.js";
 import { recall, remember } from "./memory.js";
-import { Player } from "./player.js";
-import { Questions } from "./questions.js";
+import { element, onClick, page, say, showScreen } from "./page.js";
+import { Steps } from "./steps.js";
+import { TrialScreen } from "./trial.js";
 
-// Long enough that a double tap cannot answer the clip after the one that it was meant for.
-const SHORTEST_ANSWER_MS = 350;
+// Only what this study needs is loaded, but all of it now, while there is a connection.
+const [{ player }, { Passages }] = await Promise.all([
+  import(page.comparedBy === "mushra" ? "./switcher.js" : "./player.js"),
+  page.hasPassages ? import("./passages.js") : {},
+]);
 
-const element = (id) => document.getElementById(id);
-const page = JSON.parse(element("page").textContent);
-const player = new Player(element("audio"), drawPlayer);
-const questions = new Questions(element("questions"), answer);
-const connection = new Connection(page, { standing: follow, saving: drawSaving, revoked });
+takeKeyFromLink();
+const connection = new Connection({ standing: follow, saving: drawSaving, revoked });
+const screen = new TrialScreen(player, Passages, { answer, done: advance, plays: () => connection.freshen() });
+const steps = new Steps(send);
+const pathOf = (trial) => `trials/${trial.id}/`;
+const answered = new Set(connection.unsent.map(({ path }) => path));
 
 let standing = null; // the server's last word
-let current = null; // the trial on screen: {trial, shownAt, earlier?}
-let last = null; // the answer that can still be changed: {trial, body}
-let started = recall("started");
-const answered = new Set(connection.unsent.map(({ trialId }) => trialId));
-
-function showScreen(name) {
-  for (const screen of document.querySelectorAll("[data-screen]")) {
-    const arriving = screen.hidden && screen.dataset.screen === name;
-    screen.hidden = screen.dataset.screen !== name;
-    if (arriving) screen.querySelector("h1").focus();
-  }
-  if (name !== "rating") player.audio.pause();
-  element("change").hidden = !last || Boolean(current?.earlier) || !["rating", "waiting", "done"].includes(name);
-}
-
-// Sets an element's text to one of the messages that it carries as data attributes.
-function say(id, message, number) {
-  const text = element(id).dataset[message].replace("#", number);
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
+let number = 0; // of the trial on screen
+let pause = null; // the screen of words that is being read
 
 function upcoming() {
-  return standing.trials.filter((trial) => !answered.has(trial.id));
+  return standing.trials.filter((trial) => !answered.has(pathOf(trial)));
+}
+
+function answeredSoFar() {
+  const unconfirmed = standing.trials.filter((trial) => !trial.training && answered.has(pathOf(trial)));
+  return standing.answered + unconfirmed.length;
 }
 
 function follow(latest) {
   standing = latest;
-  const stillWanted = upcoming().some((trial) => trial.id === current?.trial.id);
-  // Somebody who is already listening may finish: a late answer is always stored.
-  if (current && !stillWanted && !current.earlier && player.heardSeconds < 1) current = null;
+  if (!connection.unsent.length) say("trouble", "");
+  if (screen.trial && !screen.reviewing && !upcoming().some(({ id }) => id === screen.trial.id)) {
+    // Somebody who is already listening may finish, since a late answer is always stored;
+    // but not if the trial was answered in another tab.
+    if (!screen.begun || standing.answered >= number) screen.drop();
+  }
   advance();
 }
 
 function advance() {
   const next = upcoming()[0];
-  if (next && !started && !standing.answered) showScreen("instructions");
-  else if (current || next) showTrial(current ?? begin(next));
-  else if (connection.unsent.length) showScreen("connecting");
-  else showScreen(standing.state === "rating" ? "connecting" : standing.state);
-  player.preload(upcoming().map((trial) => trial.clips[0].url));
+  const unsent = connection.unsent.length > 0;
+  pause = next && !screen.trial ? pauseBefore(next) : null;
+  if (next || !standing.step) steps.leave();
+  if (pause) showScreen(pause.screen);
+  else if (screen.trial || next) showTrial(next);
+  else if (unsent || standing.trials.length) showScreen("connecting");
+  else if (standing.step) steps.show(standing.step);
+  else showScreen(standing.state === "done" ? standing.outcome : standing.state);
+  if (!standing.step) screen.prepare(upcoming());
+  showWayBack(connection.key, unsent || screen.trial ? {} : standing);
+  element("change").hidden = !canChange();
+  element("stop-early")?.toggleAttribute("hidden", !next || !standing.answered || unsent);
+  element("help").hidden = !connection.key || standing.outcome === "withdrew";
 }
 
-function begin(trial, earlier) {
-  current = { trial, earlier, shownAt: performance.now() };
-  player.load(trial.clips[0].url);
-  questions.show(earlier?.answers ?? {});
-  if (!earlier && navigator.userActivation?.hasBeenActive !== false) player.play();
-  setTimeout(drawPlayer, SHORTEST_ANSWER_MS + 10);
-  showScreen("rating");
-  element("play").focus({ preventScroll: true });
-  scrollTo(0, 0);
-  return current;
+// The screen of words that comes before a trial, if it has not been read yet.
+function pauseBefore(trial) {
+  const done = answeredSoFar();
+  const breaking = page.breakEvery && done && done % page.breakEvery === 0;
+  const pauses = [
+    !done && { screen: "instructions", mark: true },
+    !done && !trial.training && recall("practised") && { screen: "ready", mark: true },
+    breaking && { screen: "break", mark: done },
+  ];
+  say("rated", "count", done);
+  return pauses.find((each) => each && recall(each.screen) !== each.mark);
 }
 
-function showTrial({ earlier }) {
-  const unconfirmed = standing.trials.length - upcoming().length;
-  const done = standing.answered + unconfirmed;
-  say("count", earlier ? "changing" : "clip", done + 1);
-  element("progress").value = done;
-  showScreen("rating");
-  drawPlayer();
+function showTrial(next) {
+  if (!screen.trial) {
+    number = answeredSoFar() + 1;
+    screen.begin(next);
+  }
+  const { earlier, trial } = screen;
+  say("count", earlier ? "changing" : trial.training ? "practice" : "trial", number);
+  element("total").hidden = Boolean(earlier || trial.training) || number > element("progress").max;
+  element("progress").value = answeredSoFar();
 }
 
-function drawPlayer() {
-  if (!current) return;
-  const heard = Boolean(current.earlier) || player.hasHeard(page.listenSeconds);
-  const { error, ended } = player.audio;
-  questions.setOpen(heard && performance.now() - current.shownAt > SHORTEST_ANSWER_MS);
-  element("play").dataset.playing = player.playing;
-  say("play-label", player.playing ? "pause" : ended ? "again" : "play");
-  say("hint", error ? "failed" : heard ? "answer" : player.playing ? "listen" : "start");
+function canChange() {
+  const last = recall("last");
+  const ended = standing.outcome && (standing.state !== "done" || page.recruited || standing.outcome !== "completed");
+  return last?.key === connection.key && !screen.earlier && !standing.step && !ended;
 }
 
-function drawPosition() {
-  element("play").style.setProperty("--position", player.position);
-  requestAnimationFrame(drawPosition);
+function answer(trial, body) {
+  answered.add(pathOf(trial));
+  if (trial.training) remember("practised", true);
+  remember("last", trial.training || body.fault ? null : { trial, body, key: connection.key });
+  connection.send(pathOf(trial), body);
 }
 
-function answer(answers) {
-  const { trial, earlier, shownAt } = current;
-  const body = earlier
-    ? { ...earlier, answers, revision: earlier.revision + 1 }
-    : {
-        answers,
-        revision: 0,
-        seconds: (performance.now() - shownAt) / 1000,
-        heard_seconds: player.heardSeconds,
-        plays: player.plays,
-      };
-  answered.add(trial.id);
-  last = { trial, body };
-  current = null;
-  connection.send(trial.id, body);
+function send(path, body) {
+  connection.send(path, body);
   advance();
 }
 
-function drawSaving(state, refusedTrialId) {
-  answered.delete(refusedTrialId);
+function drawSaving(state, refusedPath) {
+  answered.delete(refusedPath);
   const waiting = connection.unsent.length;
-  element("saving").dataset.state = state;
-  say("saving", state === "stuck" && !waiting ? "offline" : state, waiting);
+  say("saving", waiting ? (state === "stuck" ? "" : "sending") : state);
+  if (state === "stuck") say("trouble", waiting ? "stuck" : "offline", waiting);
+  if (state === "refused" || state === "sending") say("refusal", state);
 }
 
 function revoked() {
-  current = null;
-  if (connection.unsent.length) drawSaving("refused");
+  screen.drop();
+  if (connection.unsent.length) say("refusal", "refused");
+  say("saving", "");
+  element("change").hidden = element("help").hidden = true;
   showScreen("revoked");
 }
 
-element("agree").addEventListener("click", async () => {
+element("consent").addEventListener("submit", async (event) => {
+  event.preventDefault();
   element("agree").disabled = true;
-  element("saving").textContent = "";
-  await connection.join().then(
-    () => standing?.retry_after && connection.sync(),
-    () => say("saving", "unreachable"),
-  );
+  const refusal = await connection
+    .join(element("recruiter-id")?.value ?? page.recruiterId)
+    .catch(() => say("trouble", "unreachable"));
+  if (refusal) say("trouble", "id");
   element("agree").disabled = false;
 });
-element("start").addEventListener("click", () => {
-  remember("started", (started = true));
+onClick(".read", () => {
+  remember(pause.screen, pause.mark);
   advance();
-  connection.sync(); // the holds may have run out while the instructions were read
 });
-element("play").addEventListener("click", () => player.toggle());
-element("change").addEventListener("click", () => showTrial(begin(last.trial, last.body)));
-
-document.addEventListener("keydown", (event) => {
-  if (!current || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === " " && !event.target.closest("button, summary")) {
-    event.preventDefault();
-    player.toggle();
-  }
-  // By position too, because some keyboards need Shift for digits.
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1] ?? event.key;
-  if (/^\d$/.test(digit)) questions.pressKey(digit);
+onClick("#change", () => {
+  const { trial, body } = recall("last");
+  screen.drop();
+  screen.begin(trial, body);
+  advance();
 });
+onClick("#skip-step", () => {
+  screen.drop();
+  send("skip/", {});
+});
+offerChoices(connection, {
+  interrupt: () => player.pause(),
+  leave() {
+    screen.drop();
+    advance();
+  },
+});
+addEventListener("hashchange", () => location.reload());
 addEventListener("beforeunload", (event) => {
-  if (element("saving").dataset.state === "stuck" && connection.unsent.length) event.preventDefault();
+  if (connection.unsent.length && element("trouble").textContent) event.preventDefault();
 });
 
 showScreen(connection.key ? "connecting" : "consent");
 connection.sync();
-drawPosition();
