@@ -1,1 +1,1 @@
-"""Researchers: creating the owner and signing in."""
+"""Researchers: creating the owner, signing in, and personal tokens."""
