@@ -17,6 +17,8 @@ _LEAST_HELD = 5
 _SCOOP_HELD = 15
 _SCOOP_SEMITONES = 2
 _LONGEST_ATTACK = 12
+_MURMUR_DB = 12
+_LONGEST_MURMUR = 0.15  # seconds
 _FLAT = 0.95  # the steadiness of an instrument's shortest notes, which no scoop keeps up
 
 
@@ -28,7 +30,21 @@ def find_notes(melody: Melody) -> list[Note]:
             edges = [start + edge for edge in _staircase(centre, steadiness)]
             for first, last in _without_scoops(melody, edges):
                 notes.append(melody.note(_arrival(melody, first, last), last))
-    return notes
+    return _without_murmurs(notes, melody.contour.loudness)
+
+
+def _without_murmurs(notes: list[Note], loudness: Floats | None) -> list[Note]:
+    """A brief sound far softer than the notes on both sides is a breath, an echo or the room."""
+    if loudness is None or len(notes) < 2:
+        return notes
+    peaks = np.array([loudness[note.frames].max() for note in notes])
+    around = np.pad(peaks, 1, "reflect")
+    is_faint = peaks < np.minimum(around[:-2], around[2:]) - _MURMUR_DB
+    return [
+        note
+        for note, faint in zip(notes, is_faint, strict=True)
+        if not faint or note.duration > _LONGEST_MURMUR
+    ]
 
 
 def _articulated(melody: Melody) -> list[tuple[int, int]]:

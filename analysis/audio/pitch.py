@@ -1,6 +1,7 @@
 """Pitch tracking: a tracker's rough pitch, cleaned, then measured to a cent from the harmonics."""
 
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,6 +29,12 @@ _SHORTEST_SOUND = 5  # frames
 _TAIL_DB = 15  # this far below the sound before it, an ending is the room and not the performer
 _TAIL_MEMORY = 200  # frames
 _LONGEST_TAIL = 60  # frames
+_STRAY_REACH = 3  # frames on each side
+_STRAY_SEMITONES = 4
+_LONGEST_SLUR = 3  # frames
+_SLUR_DB = 20
+_HEAD_DB = 20  # this far below what follows, a sound has not yet begun
+_HEAD_REACH = 30  # frames
 _OCTAVE_REACH = 20  # frames on each side that vote on a frame's octave
 _AUDIBLE_SHARE = 0.01  # of the harmonics' power
 _PLAIN_SHARE = 0.04
@@ -40,8 +47,9 @@ def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Con
     if len(level) < _SHORTEST_SOUND or not signal.any():
         return Contour(np.zeros(len(level)))
     rough, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
-    hz, loud = _measured(signal, np.where(confidence >= settings.voicing, rough, 0), settings)
-    return Contour(_without_tails(hz, level), STEP, loud)
+    rough = _bridged(np.where(confidence >= settings.voicing, rough, 0), level)
+    hz, loud = _measured(signal, rough, settings)
+    return Contour(_without_faint_ends(_without_strays(hz), level), STEP, loud)
 
 
 @cache
@@ -102,8 +110,28 @@ def _pyin(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]:
     return hz, confidence
 
 
-def _without_tails(hz: Floats, level: Floats) -> Floats:
-    """Drops blips, and the faint end of a phrase's last note, which is mostly the room's echo."""
+def _without_strays(hz: Floats) -> Floats:
+    """Where two notes overlap, a tracker may hear their common undertone for a frame or two."""
+    hz = hz.copy()
+    for start, stop in runs(hz > 0):
+        sound, usual = hz[start:stop], moving_median(hz[start:stop], _STRAY_REACH)
+        np.copyto(sound, usual, where=np.abs(12 * np.log2(sound / usual)) > _STRAY_SEMITONES)
+    return hz
+
+
+def _bridged(hz: Floats, level: Floats) -> Floats:
+    """A tracker loses confidence in a slur, though the sound goes on. Each side fills its half."""
+    hz = hz.copy()
+    for (before, start), (stop, after) in pairwise(runs(hz > 0)):
+        is_brief = stop - start <= _LONGEST_SLUR and min(start - before, after - stop) >= _SHORTEST_SOUND
+        if is_brief and level[start:stop].min() > min(level[start - 1], level[stop]) - _SLUR_DB:
+            middle = (start + stop) // 2
+            hz[start:middle], hz[middle:stop] = hz[start - 1], hz[stop]
+    return hz
+
+
+def _without_faint_ends(hz: Floats, level: Floats) -> Floats:
+    """Drops blips, a phrase's faint start, and its faint end, which is mostly the room's echo."""
     hz = hz.copy()
     for start, stop in runs(hz > 0):
         loud = level[max(start, stop - _TAIL_MEMORY) : stop].max() - _TAIL_DB
@@ -111,7 +139,10 @@ def _without_tails(hz: Floats, level: Floats) -> Floats:
         ending = to_midi(hz[stop - tail - 1 : stop])
         is_new_note = np.count_nonzero(np.abs(ending - ending[0]) > 0.7) > 3 * _SHORTEST_SOUND
         end = stop if is_new_note else stop - tail
-        hz[end if end - start >= _SHORTEST_SOUND else start : stop] = 0
+        head = level[start : min(stop, start + _HEAD_REACH)]
+        begin = start + int(np.argmax(head >= head.max() - _HEAD_DB))
+        hz[start:begin] = 0
+        hz[end if end - begin >= _SHORTEST_SOUND else start : stop] = 0
     return hz
 
 
