@@ -1,7 +1,6 @@
 """The one folder that holds a site's state."""
 
 import os
-import secrets
 from pathlib import Path
 
 import platformdirs
@@ -13,16 +12,6 @@ DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 def location() -> Path:
     chosen = os.environ.get("EARPANEL_HOME")
     return Path(chosen or platformdirs.user_data_dir("earpanel")).expanduser().resolve()
-
-
-def write_first_settings() -> None:
-    """Give a new site its own secret key, readable by this user alone."""
-    path = location() / SETTINGS_FILE
-    if not path.exists():
-        draft = path.with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_text(f"EARPANEL_SECRET_KEY={secrets.token_urlsafe(48)}\n")
-        draft.replace(path)
 
 
 def remember_address(address: str) -> None:

@@ -1,7 +1,5 @@
 """Unguessable tokens, and what keeps them and users' text from doing harm."""
 
-import logging
-import re
 import secrets
 from collections.abc import Callable
 
@@ -12,7 +10,6 @@ CONTENT_POLICY = (
     "media-src 'self' blob:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
-TOKEN = re.compile(r"[0-9a-f]{32,}")
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -31,8 +28,3 @@ def content_policy(get_response: View) -> View:
         return response
 
     return respond
-
-
-class TokenFreeFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return TOKEN.sub("[token]", super().format(record))

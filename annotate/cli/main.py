@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from analysis.errors import EarpanelError
+from annotate import bucket, disk
 from annotate.cli import commands
 
 
@@ -24,8 +25,25 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
-        except (EarpanelError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+        except Exception as error:
+            if (cause := _cause(error)) is None:
+                raise
+            raise click.ClickException(cause) from error
+
+
+def _cause(error: Exception) -> str | None:
+    """What to say of a fault in the input or the machine. None for a fault in Earpanel."""
+    if disk.is_full(error):
+        return "The disk is full, so this was not finished. Make room on it, and try again."
+    if bucket.failed(error):
+        return f"The bucket cannot be used: {error}"
+    if isinstance(error, EarpanelError | OSError):
+        return str(error)
+    # By its module, since commands on files alone do not load Django.
+    kind = type(error)
+    if (kind.__module__, kind.__name__) == ("django.db.utils", "OperationalError"):
+        return f"The database cannot be used: {error}"
+    return None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,10 +1,11 @@
 """The web server and the workers, each in a process that does not outlive this one."""
 
-import multiprocessing
+import logging
 import os
 import signal
 import socket
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,10 +13,13 @@ from typing import Any
 
 from analysis.errors import EarpanelError
 from annotate.cli.site import set_up_django
+from annotate.jobs.children import SPAWN, end_with_parent, go_into_background
 
-WEB_THREADS = 8
+OPEN_FILES = 10_000
 CHECK_SECONDS = 1
 STOP_SECONDS = 5
+
+logger = logging.getLogger(__name__)
 
 
 def check_free(host: str, port: int) -> None:
@@ -32,6 +36,7 @@ def check_free(host: str, port: int) -> None:
 
 def run_web(host: str, port: int, *, processes: int, when_ready: Callable[[], None]) -> None:
     """Serve until this process is told to stop."""
+    from django.conf import settings
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -42,7 +47,7 @@ def run_web(host: str, port: int, *, processes: int, when_ready: Callable[[], No
         port=port,
         interface=Interfaces.WSGI,
         workers=processes,
-        blocking_threads=WEB_THREADS,
+        blocking_threads=settings.WEB_THREADS,
         # Under a burst a vote should wait its turn, not be turned away.
         backpressure_timeout=10_000,
         websockets=False,
@@ -61,13 +66,11 @@ def workers(queues: Iterable[str]) -> Iterator[None]:
 
     def keep_running(queue: str) -> None:
         while not stopping.is_set():
-            process = multiprocessing.get_context("spawn").Process(target=_work, args=(queue,))
-            process.start()
-            while not stopping.wait(CHECK_SECONDS) and process.is_alive():
-                pass
-            process.terminate()
-            process.join(STOP_SECONDS)
-            process.kill()
+            try:
+                _run_worker(queue, stopping)
+            except OSError as error:
+                logger.error("The worker for “%s” cannot start: %s", queue, error)
+                stopping.wait(STOP_SECONDS)
 
     keepers = [threading.Thread(target=keep_running, args=(queue,)) for queue in queues]
     for keeper in keepers:
@@ -80,6 +83,20 @@ def workers(queues: Iterable[str]) -> Iterator[None]:
             keeper.join()
 
 
+def _run_worker(queue: str, stopping: threading.Event) -> None:
+    # A worker that is killed cannot remove its copies of recordings, so they go in here.
+    with tempfile.TemporaryDirectory(prefix="earpanel-", ignore_cleanup_errors=True) as scratch:
+        process = SPAWN.Process(target=_work, args=(queue, scratch))
+        process.start()
+        while not stopping.wait(CHECK_SECONDS) and process.is_alive():
+            pass
+        if not stopping.is_set():
+            logger.error("The worker for “%s” ended (exit %s); restarting", queue, process.exitcode)
+        process.terminate()
+        process.join(STOP_SECONDS)
+        process.kill()
+
+
 def _once_listening(host: str, port: int, then: Callable[[], None]) -> None:
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     while not threading.Event().wait(0.05):
@@ -89,30 +106,40 @@ def _once_listening(host: str, port: int, then: Callable[[], None]) -> None:
 
 
 def _load_application() -> Any:
-    _end_with_parent()
+    end_with_parent()
+    _allow_open_files()
     set_up_django()
     from django.core.wsgi import get_wsgi_application
+    from django.urls import get_resolver
 
-    return get_wsgi_application()
+    application = get_wsgi_application()
+    get_resolver().url_patterns  # noqa: B018 (so that the first rater does not wait for imports)
+    return application
 
 
-def _work(queue: str) -> None:
-    _end_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops this one
+def _allow_open_files() -> None:
+    """Each connection and each file of an upload is one, and macOS begins with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(most[0], OPEN_FILES), most[1]))
+
+
+def _work(queue: str, scratch: str) -> None:
+    go_into_background()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    if hasattr(os, "nice"):
-        os.nice(10)  # raters come first
+    tempfile.tempdir = os.environ["TMPDIR"] = scratch
     set_up_django()
+    from django.conf import settings
+
     from annotate.jobs.queue import jobs_in
     from annotate.jobs.running import work
 
-    work(jobs_in([queue]))
+    if settings.REDIS_URL:
+        from annotate.jobs.redis_queue import listen
 
-
-def _end_with_parent() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+        work(jobs_in([queue]), lambda: listen(queue))
+    else:
+        work(jobs_in([queue]))

@@ -34,7 +34,9 @@ def open_site_at(host: str, port: int) -> None:
     home.remember_address(f"http://{name}:{port}")
 
 
-def serve(host: str, port: int, *, web_processes: int, links: dict[str, str]) -> None:
+def serve(
+    host: str, port: int, *, web_processes: int, links: dict[str, str], workers: bool = True
+) -> None:
     """Run the site and its workers, and print `links` (paths, by title) once they work."""
     from annotate.jobs.queue import queue_names
 
@@ -42,7 +44,7 @@ def serve(host: str, port: int, *, web_processes: int, links: dict[str, str]) ->
     lines = [f"Earpanel is running at {site_url('/')}"]
     lines += [f"  {title + ':':{width}} {site_url(path)}" for title, path in links.items()]
     lines.append("Ctrl-C stops it.")
-    with processes.workers(queue_names()):
+    with processes.workers(queue_names() if workers else []):
         processes.run_web(
             _ip(host),
             port,

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from analysis.progress import Progress
+from annotate.jobs.isolation import isolated
 from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue_all
 from annotate.studies.models import Clip, Study
@@ -21,24 +22,29 @@ def queue_intake(clips: Sequence[Clip]) -> None:
 
 
 def make_playable(clip_id: int, progress: Progress) -> None:
+    clip = Clip.objects.select_related("study").filter(pk=clip_id).first()
+    if clip is None:
+        return
+    made = isolated(_stored_copy, clip, about=clip.file_name)
+    vars(clip).update(made)
+    with transaction.atomic():
+        if Clip.objects.filter(pk=clip_id).update(**made):
+            clip_became_playable.send(Clip, clip=clip)
+
+
+def _stored_copy(clip: Clip) -> dict[str, object]:
     from analysis.audio.playable import playable_copy
     from analysis.audio.take import Take
     from analysis.trials.anchors import anchor
 
-    clip = Clip.objects.select_related("study").filter(pk=clip_id).first()
-    if clip is None:
-        return
     with local_copy(clip.original, called=clip.file_name) as path:
         sound = Take(path, start=clip.start, end=clip.end, name=clip.file_name).sound()
     if clip.role == Clip.Role.ANCHOR:
         sound = anchor(sound, clip.condition)
     study = clip.study
     copy = playable_copy(sound, lossless=study.lossless, even_loudness=study.even_loudness)
-    clip.playable = store(io.BytesIO(copy.content), folder=folder_of(study.pk), suffix=copy.suffix)
-    with transaction.atomic():
-        made = {"playable": clip.playable, "duration": copy.duration, "loudness": copy.loudness}
-        if Clip.objects.filter(pk=clip_id).update(**made):
-            clip_became_playable.send(Clip, clip=clip)
+    playable = store(io.BytesIO(copy.content), folder=folder_of(study.pk), suffix=copy.suffix)
+    return {"playable": playable, "duration": copy.duration, "loudness": copy.loudness}
 
 
 def intake_counts(study: Study) -> dict[str, int]:

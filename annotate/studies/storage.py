@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 MAX_SUFFIX = 10
+DRAFT = ".draft-"
 
 
 class DurableStorage(FileSystemStorage):
@@ -24,14 +26,23 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: File) -> str:
         path = Path(self.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / path.name
-            with draft.open("wb") as file:
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=DRAFT)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
                 file.writelines(content.chunks())
                 file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+                os.fsync(descriptor)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
         return name
+
+    def listdir(self, path: str) -> tuple[list[str], list[str]]:
+        """As in a bucket, a folder that is not there is empty."""
+        try:
+            return super().listdir(path)
+        except FileNotFoundError:
+            return [], []
 
 
 def folder_of(study_id: int) -> str:
@@ -54,10 +65,23 @@ def store_path(path: Path, *, folder: str) -> str:
         return store(file, folder=folder, suffix=path.suffix[:MAX_SUFFIX])
 
 
+def stored_names(folder: str = "") -> Iterator[str]:
+    """Of the whole files in a folder and below it."""
+    folders, files = default_storage.listdir(folder)
+    yield from (posixpath.join(folder, name) for name in files if not name.startswith(DRAFT))
+    for name in folders:
+        yield from stored_names(posixpath.join(folder, name))
+
+
 def erase_folder(folder: str) -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
+    """With all that is below it, and any draft that a crash left."""
+    folders, files = default_storage.listdir(folder)
+    for name in folders:
+        erase_folder(f"{folder}/{name}")
+    for name in files:
+        default_storage.delete(f"{folder}/{name}")
+    with suppress(OSError):  # somebody has just stored another file in it
+        default_storage.delete(folder)
 
 
 def fetch(name: str, to: Path) -> Path:

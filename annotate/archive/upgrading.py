@@ -1,0 +1,22 @@
+"""Bringing the database up to this release, with a backup of it as it was."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+
+from annotate.archive.backup import write_backup
+from annotate.archive.schema import Schema
+
+
+def upgrade() -> Path | None:
+    """Returns the backup, if there was anything to migrate from. Migrations touch no files."""
+    schema, backup = Schema.present(), None
+    if not schema.pending:
+        return None
+    if schema.migrations:
+        backup = settings.HOME / "backups" / f"before-{'-'.join(schema.pending[0])}.zip"
+        backup.parent.mkdir(exist_ok=True)
+        write_backup(backup, with_files=False)
+    call_command("migrate", verbosity=0, skip_checks=True)
+    return backup

@@ -1,0 +1,1 @@
+"""Running the site for real: limits, faults, health, logs and the secret key."""
