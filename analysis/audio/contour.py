@@ -16,6 +16,8 @@ STEP = 0.01
 MIN_PITCHED_SECONDS = 0.2
 """A take with less pitch than this is not described."""
 
+_NOTE_NAMES = ("C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B")
+
 
 @dataclass(frozen=True, eq=False)
 class Contour:
@@ -73,6 +75,11 @@ def to_midi(hz: ArrayLike) -> Floats:
 
 def to_hz(midi: ArrayLike) -> Floats:
     return 440 * 2 ** (np.subtract(midi, 69) / 12)
+
+
+def note_name(midi: int) -> str:
+    """Such as "C4" for 60."""
+    return f"{_NOTE_NAMES[midi % 12]}{midi // 12 - 1}"
 
 
 def fold(difference: ArrayLike, period: float) -> Floats:

@@ -66,7 +66,9 @@ def check_excerpt(name: str, start: float | None, end: float | None, duration: f
         )
 
 
-def decode(source: Path | BinaryIO, *, name: str | None = None) -> Recording:
+def decode(
+    source: Path | BinaryIO, *, name: str | None = None, max_seconds: float = MAX_SECONDS
+) -> Recording:
     """The first sound track of a file, whatever its extension says. Errors begin with `name`."""
     name = name or (source.name if isinstance(source, Path) else "the recording")
     try:
@@ -75,7 +77,7 @@ def decode(source: Path | BinaryIO, *, name: str | None = None) -> Recording:
             source.open("rb") if isinstance(source, Path) else nullcontext(source) as file,
             _open(file, name) as container,
         ):
-            return _read(container, name)
+            return _read(container, name, min(max_seconds, MAX_SECONDS))
     except av.FFmpegError as error:
         raise EarpanelError(
             f"{name}: this is not audio in a known format, or it is damaged. "
@@ -93,19 +95,21 @@ def _open(file: BinaryIO, name: str) -> InputContainer:
     return av.open(file, "r", container_options=options)
 
 
-def _read(container: InputContainer, name: str) -> Recording:
+def _read(container: InputContainer, name: str, max_seconds: float) -> Recording:
     if not container.streams.audio or container.streams.audio[0].codec_context is None:
         raise EarpanelError(f"{name}: the file has no sound track that can be decoded.")
     stream = container.streams.audio[0]
     # MP3 and AAC without an index state a guess from their first bit rate, so they are counted.
     if container.duration and container.format.name not in ("mp3", "aac"):
-        _check_size(name, container.duration / av.time_base, stream.rate * stream.channels)
+        _check_size(
+            name, container.duration / av.time_base, stream.rate * stream.channels, max_seconds
+        )
     interleaved = bytearray()  # grows in place, where joining pieces would double the memory
     rate = channels = 0
     for frame in _as_float(_frames(container, name)):
         rate, channels = frame.sample_rate, frame.layout.nb_channels
         interleaved += memoryview(frame.planes[0])[: 4 * channels * frame.samples]
-        _check_size(name, len(interleaved) / (4 * channels * rate), channels * rate)
+        _check_size(name, len(interleaved) / (4 * channels * rate), channels * rate, max_seconds)
     if not interleaved:
         raise EarpanelError(f"{name}: the file holds no sound.")
     samples = np.frombuffer(interleaved, np.float32)
@@ -113,12 +117,13 @@ def _read(container: InputContainer, name: str) -> Recording:
     return Recording(samples.reshape(-1, channels).T, rate, name)
 
 
-def _check_size(name: str, seconds: float, samples_a_second: int) -> None:
-    if seconds > MAX_SECONDS or seconds * samples_a_second > MAX_SAMPLES:
-        limit = min(MAX_SECONDS, MAX_SAMPLES / max(samples_a_second, 1))
+def _check_size(name: str, seconds: float, samples_a_second: int, max_seconds: float) -> None:
+    limit = min(max_seconds, MAX_SAMPLES / max(samples_a_second, 1))
+    if seconds > limit:
+        length = f"{limit / 60:.0f} minutes" if limit >= 120 else f"{limit:.0f} seconds"
+        which = " at its sample rate and number of channels" if limit < max_seconds else ""
         raise EarpanelError(
-            f"{name}: it lasts over {limit / 60:.0f} minutes, the limit at its sample rate and "
-            "number of channels. Cut it into shorter files."
+            f"{name}: it lasts over {length}, the limit{which}. Cut it into shorter files."
         )
 
 

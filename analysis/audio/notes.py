@@ -18,7 +18,7 @@ _SCOOP_HELD = 15
 _SCOOP_SEMITONES = 2
 _LONGEST_ATTACK = 12
 _MURMUR_DB = 12
-_LONGEST_MURMUR = 0.15  # seconds
+_LONGEST_MURMUR = 0.3  # seconds
 _FLAT = 0.95  # the steadiness of an instrument's shortest notes, which no scoop keeps up
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from analysis.audio.abridging import abridge
 from analysis.audio.contour import STEP, Contour, Floats, moving_median, runs, to_midi
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.spectrum import (
@@ -63,12 +64,13 @@ def _swift_f0(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]
     from swift_f0 import FRAME_PERIOD, concat
 
     stream = _network().stream(settings.min_hz, settings.max_hz)
+    short = abridge(signal)
     pieces = [
-        stream.push(_with_breath(signal[at : at + _PIECE]), RATE)
-        for at in range(0, len(signal), _PIECE)
+        stream.push(_with_breath(short.signal[at : at + _PIECE]), RATE)
+        for at in range(0, len(short.signal), _PIECE)
     ]
     track = concat([*pieces, stream.flush()])
-    times = np.arange(len(signal) // HOP) * STEP
+    times = short.times(np.arange(len(signal) // HOP) * STEP)
     nearest = np.minimum(np.rint(times / FRAME_PERIOD).astype(int), len(track.pitch_hz) - 1)
     return track.pitch_hz[nearest], np.interp(times, track.timestamps, track.confidence)
 
@@ -123,7 +125,9 @@ def _bridged(hz: Floats, level: Floats) -> Floats:
     """A tracker loses confidence in a slur, though the sound goes on. Each side fills its half."""
     hz = hz.copy()
     for (before, start), (stop, after) in pairwise(runs(hz > 0)):
-        is_brief = stop - start <= _LONGEST_SLUR and min(start - before, after - stop) >= _SHORTEST_SOUND
+        is_brief = (
+            stop - start <= _LONGEST_SLUR and min(start - before, after - stop) >= _SHORTEST_SOUND
+        )
         if is_brief and level[start:stop].min() > min(level[start - 1], level[stop]) - _SLUR_DB:
             middle = (start + stop) // 2
             hz[start:middle], hz[middle:stop] = hz[start - 1], hz[stop]
