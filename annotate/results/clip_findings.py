@@ -11,14 +11,13 @@ from analysis.votes.by_clip import disagreement, positions
 from analysis.votes.consensus import consensus
 from annotate.results.evidence import Evidence
 from annotate.results.findings import consensus_method, crossed
-
-STEPS = 20
+from annotate.results.layout import GRID_STEPS
 
 
 def clip_findings(evidence: Evidence) -> dict[str, Any]:
     """`names`, and in the same order each clip's `disagreement`, `labels`, `cell` and `point`.
 
-    A cell is "row-column" of the contingency table. A point is "x-y", each from 0 to `STEPS`.
+    A cell is "row-column" of the contingency table. A point is "x-y", each from 0 to `GRID_STEPS`.
     """
     votes = evidence.votes
     clips = pd.DataFrame({"disagreement": disagreement(votes).round(3)})
@@ -37,7 +36,7 @@ def clip_findings(evidence: Evidence) -> dict[str, Any]:
         clips["cell"] = cells["row"].map(place) + "-" + cells["column"].map(place)
         if votes.scale.ordered or len(votes.scale.options) == 2:
             sides = {side: positions(votes.of(side)) for side in (table.columns, table.rows)}
-            steps = (pd.DataFrame(sides).dropna() * STEPS).round().astype(int).astype(str)
+            steps = (pd.DataFrame(sides).dropna() * GRID_STEPS).round().astype(int).astype(str)
             clips["point"] = steps[table.columns] + "-" + steps[table.rows]
             options = votes.scale.options
             found["axis"] = (

@@ -12,8 +12,8 @@ from analysis.votes.regrouping import cut_scale, split_raters
 from analysis.votes.selection import select_votes
 from analysis.votes.table import Votes
 from annotate.listening.models import Rater
-from annotate.listening.rater_table import rater_table
-from annotate.listening.table import vote_table
+from annotate.listening.rater_table import rater_columns, rater_rows
+from annotate.listening.table import topics_of, vote_table
 from annotate.results.viewpoint import Viewpoint, default_sides
 from annotate.studies.models import Question
 from annotate.studies.questions import KINDS
@@ -32,11 +32,6 @@ class Evidence:
         if frame.empty:
             raise EarpanelError(NO_VOTES)
         return frame
-
-    @cached_property
-    def topics(self) -> list[str]:
-        """The question's names in the vote table: one, or one for each option that is ticked."""
-        return self.frame["question"].unique().tolist()
 
     @cached_property
     def excluded_raters(self) -> dict[str, str]:
@@ -68,12 +63,19 @@ class Evidence:
     @cached_property
     def unstopped_votes(self) -> Votes:
         """Adaptive stopping gives doubtful clips more votes, which would understate agreement."""
-        return self.select(first_votes(self.counted)) if self.stopped_early else self.votes
+        if not self.stopped_early:
+            return self.votes
+        repeats = self.counted[self.counted["purpose"] == "repeat"]
+        return self.select(pd.concat([first_votes(self.counted), repeats]))
 
     @cached_property
     def ranking(self) -> Ranking:
         screen = self.question.study.comparison.get("post_screening", True)
-        return rank(self.counted, screen=screen and not self.viewpoint.everyone)
+        return rank(
+            self.counted,
+            screen=screen and not self.viewpoint.everyone,
+            split_by=self._answers if self.viewpoint.split else None,
+        )
 
     @cached_property
     def sides(self) -> tuple[str, str] | None:
@@ -87,12 +89,14 @@ class Evidence:
 
     def select(self, frame: pd.DataFrame) -> Votes:
         view = self.viewpoint
-        votes = select_votes(frame, question=view.topic or self.topics[0])
+        votes = select_votes(frame, question=view.topic or topics_of(self.question)[0])
         if view.cut:
             votes = cut_scale(votes, view.cut)
-        if view.split:
-            raters = rater_table(self.question.study).set_index("rater")
-            if view.split not in raters:
-                raise EarpanelError(f"Raters were not asked “{view.split}”.")
-            votes = split_raters(votes, raters[view.split].dropna())
-        return votes
+        return split_raters(votes, self._answers) if view.split else votes
+
+    @cached_property
+    def _answers(self) -> pd.Series:
+        study, column = self.question.study, self.viewpoint.split
+        if column not in rater_columns(study):
+            raise EarpanelError(f"Raters were not asked “{column}”.")
+        return pd.Series({row["rater"]: row.get(column) for row in rater_rows(study)}).dropna()

@@ -24,8 +24,8 @@ from analysis.votes.raters import rater_report
 from analysis.votes.result_table import ResultTable
 from analysis.votes.wording import counted
 from annotate.results.evidence import Evidence
+from annotate.results.records import predictions
 from annotate.results.sections import Section
-from annotate.results.training import predictions
 from annotate.results.viewpoint import MODEL
 from annotate.studies.models import Question
 from annotate.studies.questions import KINDS
@@ -124,10 +124,15 @@ def _consensus(evidence: Evidence) -> Section:
 
 
 def _raters(evidence: Evidence) -> Section:
-    found = rater_report(evidence.select(evidence.forgiven))
+    votes = evidence.select(evidence.forgiven)
+    found = rater_report(votes)
+    names = dict(
+        zip(votes.raters, zip(votes.groups, votes.written_names, strict=True), strict=True)
+    )
+    data = {"flagged": found.flagged, "who": [names[rater] for rater in found.raters["rater"]]}
     figures = {"raters": ("Each rater beside the others", partial(raters_figure, found))}
     notes = ["Excluded raters are included here."] * bool(evidence.excluded_raters)
-    return Section(found.sentences, found.tables(), figures, notes, {"flagged": found.flagged})
+    return Section(found.sentences, found.tables(), figures, notes, data)
 
 
 def _exclusions(evidence: Evidence) -> Section | None:

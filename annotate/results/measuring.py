@@ -16,8 +16,9 @@ from analysis.audio.pitch_settings import PitchSettings
 from analysis.descriptors.catalogue import METHOD_VERSION, catalogue
 from analysis.errors import EarpanelError
 from analysis.progress import Progress, unwatched
+from annotate.jobs.isolation import isolated
 from annotate.jobs.queue import enqueue
-from annotate.results.models import Measurement
+from annotate.results.models import Measurement, Spread
 from annotate.studies.batches import in_batches
 from annotate.studies.models import Clip, Study
 from annotate.studies.storage import local_copy
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from analysis.audio.score import Score
     from analysis.audio.take import Take
 
+PERCENTILES = [step / 20 for step in range(21)]
+
 
 def pitch_settings(clip: Clip) -> PitchSettings:
     return PitchSettings.from_dict(clip.study.pitch).updated(clip.pitch)
@@ -38,7 +41,7 @@ def _contour_key(clip: Clip) -> str:
     return _hash(METHOD_VERSION, clip.original, clip.start, clip.end, clip.study.pitch, clip.pitch)
 
 
-def _key(clip: Clip) -> str:
+def key_of(clip: Clip) -> str:
     return _hash(_contour_key(clip), clip.score, clip.part)
 
 
@@ -48,22 +51,17 @@ def _hash(*causes: Any) -> str:
 
 def measurement_of(clip: Clip) -> Measurement | None:
     """None until the clip has been measured as it now is."""
-    return Measurement.objects.filter(clip=clip, key=_key(clip)).first()
+    return Measurement.objects.filter(clip=clip, key=key_of(clip)).first()
 
 
 def unmeasured(study: Study) -> list[Clip]:
     keys = dict(Measurement.objects.filter(clip__study=study).values_list("clip", "key"))
-    return [clip for clip in study.clips.order_by("pk") if keys.get(clip.pk) != _key(clip)]
+    clips = study.clips.exclude(role=Clip.Role.ANCHOR).order_by("pk")
+    return [clip for clip in clips if keys.get(clip.pk) != key_of(clip)]
 
 
-def retrack(clip: Clip, pitch: dict[str, Any]) -> None:
-    """Give one clip its own pitch settings, or with none return it to the study's."""
-    clip.pitch = pitch
-    pitch_settings(clip)
-    with transaction.atomic():
-        clip.save(update_fields=["pitch"])
-        clip.study.mark_changed()
-        enqueue("inspect", clip.pk)
+def queue_measuring(study: Study) -> None:
+    enqueue("describe", study.pk)
 
 
 def measure_study(study_id: int, progress: Progress = unwatched) -> None:
@@ -74,12 +72,17 @@ def measure_study(study_id: int, progress: Progress = unwatched) -> None:
             for measurement in pool.map(_measured, batch, map(_tracked, batch)):
                 _keep(measurement)
                 progress(done := done + 1, len(clips))
+    if study and clips:
+        spread = descriptor_table(study).quantile(PERCENTILES).dropna(axis="columns")
+        Spread.objects.update_or_create(
+            study=study, defaults={"percentiles": spread.to_dict("list")}
+        )
 
 
-def measure_clip(clip_id: int, progress: Progress = unwatched) -> None:
-    clip = Clip.objects.select_related("study").filter(pk=clip_id).first()
-    if clip and not measurement_of(clip):
-        _keep(_measured(clip, _tracked(clip)))
+def measure_clip(clip: Clip) -> Measurement:
+    if (measurement := measurement_of(clip)) is None:
+        _keep(measurement := _measured(clip, _tracked(clip)))
+    return measurement
 
 
 def _keep(measurement: Measurement) -> None:
@@ -99,22 +102,26 @@ def _tracked(clip: Clip) -> "Contour | None":
 
 
 def _measured(clip: Clip, tracked: "Contour | None") -> Measurement:
+    measurement = Measurement(clip_id=clip.pk, key=key_of(clip), contour_key=_contour_key(clip))
+    try:
+        return isolated(_filled, measurement, clip, tracked, about=clip.file_name)
+    except EarpanelError as error:
+        measurement.fault = str(error)
+        return measurement
+
+
+def _filled(measurement: Measurement, clip: Clip, tracked: "Contour | None") -> Measurement:
     from analysis.audio.contour_files import contour_bytes
     from analysis.descriptors.description import describe_take
 
-    measurement = Measurement(clip_id=clip.pk, key=_key(clip), contour_key=_contour_key(clip))
-    try:
-        with _take(clip, tracked) as take:
-            try:
-                take = replace(take, score=_score(clip.score, clip.score_name, clip.part))
-            except EarpanelError as error:
-                measurement.fault = str(error)
-            description = describe_take(take)
-            measurement.contour = contour_bytes(take.contour)
-    except EarpanelError as error:
-        measurement.fault = str(error)
-    else:
-        measurement.values, measurement.missing = description.values, description.missing
+    with _take(clip, tracked) as take:
+        try:
+            take = replace(take, score=stored_score(clip.score, clip.score_name, clip.part))
+        except EarpanelError as error:
+            measurement.fault = str(error)
+        description = describe_take(take)
+        measurement.contour = contour_bytes(take.contour)
+    measurement.values, measurement.missing = description.values, description.missing
     return measurement
 
 
@@ -132,15 +139,17 @@ def _take(clip: Clip, tracked: "Contour | None") -> Iterator["Take"]:
 @contextmanager
 def measured_take(clip: Clip, measurement: Measurement) -> Iterator["Take"]:
     """The clip with its cached contour and its score, so that nothing is tracked again."""
-    with _take(clip, _tracked(clip)) as take:
+    from analysis.audio.contour_files import contour_from_bytes
+
+    with _take(clip, contour_from_bytes(bytes(measurement.contour))) as take:
         usable = not measurement.fault
         yield replace(
-            take, score=_score(clip.score, clip.score_name, clip.part) if usable else None
+            take, score=stored_score(clip.score, clip.score_name, clip.part) if usable else None
         )
 
 
 @lru_cache(maxsize=64)
-def _score(stored: str, name: str, part: str) -> "Score | None":
+def stored_score(stored: str, name: str, part: str) -> "Score | None":
     from analysis.audio.take import read_score
 
     if not stored:

@@ -18,6 +18,24 @@ class Measurement(models.Model):
     contour = models.BinaryField(default=b"")
 
 
+class Spread(models.Model):
+    """A cache of where a study's clips lie on each descriptor."""
+
+    study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="spread")
+    percentiles = models.JSONField(default=dict, help_text="0, 5, … 100, by descriptor.")
+
+
+class Inspection(models.Model):
+    """A cache of what a clip's page draws and plays, made when the page is first opened."""
+
+    clip = models.OneToOneField(Clip, models.CASCADE, primary_key=True, related_name="inspection")
+    key = models.CharField(max_length=64, blank=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    drawing = models.JSONField(default=dict)
+    figures = models.JSONField(default=dict, help_text="As SVG, by name.")
+    sound = models.CharField(max_length=100, blank=True, help_text="The contour, as a tone.")
+
+
 class Report(models.Model):
     """A cache of the findings on one question, seen one way."""
 
@@ -51,6 +69,7 @@ class Run(models.Model):
     inputs = models.CharField(max_length=100, blank=True, help_text="A name in the storage.")
     result = models.CharField(max_length=100, blank=True, help_text="A name in the storage.")
     headline = models.JSONField(default=list)
+    figures = models.JSONField(default=list, help_text="Each one's name, title and stored SVG.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -67,6 +86,7 @@ class Advisor(models.Model):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     open = models.BooleanField(default=False, help_text="To anyone who has its link.")
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
+    needs_score = models.BooleanField(default=False, help_text="Whether the run's model does.")
 
     def get_absolute_url(self) -> str:
         return reverse("advisor", args=[self.token])

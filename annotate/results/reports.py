@@ -27,8 +27,10 @@ def _stamp(question: Question) -> str:
 
 
 def report_on(question: Question, viewpoint: Viewpoint, *, patience: float = 0) -> Report:
-    """The latest report, with `stale` set. If newer votes exist, a job begins to count them, and
-    is given `patience` seconds to finish."""
+    """The latest report, with `stale` set; its `revision` is blank if there is none yet.
+
+    If newer votes exist, a job begins to count them, and is given `patience` seconds to finish.
+    """
     reports = Report.objects.select_related("job").defer("figures")
     report, _ = reports.get_or_create(question=question, view=str(viewpoint))
     report.stale = report.revision != _stamp(question)
@@ -43,9 +45,9 @@ def report_on(question: Question, viewpoint: Viewpoint, *, patience: float = 0) 
     return report
 
 
-def current_report(question: Question) -> Report:
-    """The usual view of all the votes so far, worked out here if need be."""
-    report, _ = Report.objects.get_or_create(question=question, view="")
+def current_report(question: Question, viewpoint: Viewpoint) -> Report:
+    """Of all the votes so far, worked out in this process if need be."""
+    report, _ = Report.objects.get_or_create(question=question, view=str(viewpoint))
     if report.revision != _stamp(question):
         refresh(report.pk)
         report.refresh_from_db()
@@ -76,12 +78,12 @@ def refresh(report_id: int, progress: Progress = unwatched) -> None:
         progress(done, len(builders))
     if "agreement" in builders:
         with suppress(EarpanelError):
-            clips = clip_findings(evidence) | {"topics": evidence.topics}
+            clips = clip_findings(evidence)
     Report.objects.filter(pk=report_id).update(
         revision=revision, sections=sections, figures=figures, clips=clips
     )
     question.reports.filter(asked_at__lt=timezone.now() - FORGOTTEN_AFTER).exclude(view="").delete()
-    if not row[1]:
+    if evidence.viewpoint == Viewpoint(topic=evidence.viewpoint.topic):
         compare_if_first(evidence)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from analysis.errors import EarpanelError
@@ -16,6 +15,7 @@ from annotate.jobs.queue import enqueue
 from annotate.listening.table import revision_of
 from annotate.results import measuring
 from annotate.results.models import Run
+from annotate.results.records import read_record
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.models import Question
 from annotate.studies.questions import KINDS
@@ -71,26 +71,30 @@ def retrain(run: Run) -> Run:
 def repeat(run: Run) -> Run:
     """The same experiment on the votes and descriptors in its record."""
     if not run.inputs:
-        raise EarpanelError("This run has no record to repeat, since it never began.")
+        raise EarpanelError(
+            "This run cannot be repeated: it never began, or a rater has since withdrawn."
+        )
     kept = {name: getattr(run, name) for name in ("groups", "recipe", "view", "inputs", "revision")}
     return start(run.question, run.experiment, repeats=run, **kept)
 
 
 def compare_if_first(evidence: "Evidence") -> None:
     """The first comparison needs no click, and is tried again as votes arrive until it works."""
-    question = evidence.question
+    question, view = evidence.question, str(evidence.viewpoint)
     with suppress(EarpanelError):
         if can_learn_from(question) and evidence.sides:
             with transaction.atomic():
-                runs = question.runs.filter(experiment="compare")
+                runs = question.runs.filter(experiment="compare", view=view)
                 failed = runs.filter(automatic=True, job__state=Job.State.FAILED)
                 failed.exclude(revision=revision_of(question.study)).delete()
                 if not runs.exists():
-                    start(question, "compare", automatic=True)
+                    start(question, "compare", view=view, automatic=True)
 
 
 def carry_out(run_id: int, progress: Progress = unwatched) -> None:
     from analysis import runs
+    from analysis.plots.models import draw, figure_titles
+    from analysis.plots.style import render
 
     run = Run.objects.select_related("question__study").filter(pk=run_id).first()
     if run is None:
@@ -98,7 +102,13 @@ def carry_out(run_id: int, progress: Progress = unwatched) -> None:
     if not run.inputs:
         _take_record(run, progress)
     result = runs.perform(read_record(run.inputs), progress)
-    Run.objects.filter(pk=run.pk).update(result=_kept(run, result), headline=result["headline"])
+    figures = []
+    for name, title in figure_titles(result).items():
+        stored = _kept(run, render(draw(result, name), "svg"), ".svg")
+        figures.append({"name": name, "title": title, "stored": stored})
+    Run.objects.filter(pk=run.pk).update(
+        result=_kept(run, json.dumps(result).encode()), headline=result["headline"], figures=figures
+    )
 
 
 def _take_record(run: Run, progress: Progress) -> None:
@@ -128,7 +138,7 @@ def _take_record(run: Run, progress: Progress) -> None:
         recipe=Recipe.from_dict(run.recipe),
         **heard,
     )
-    run.inputs = _kept(run, record)
+    run.inputs = _kept(run, json.dumps(record).encode())
     this_run.update(inputs=run.inputs, groups=groups)
 
 
@@ -144,24 +154,6 @@ def _clip_details(question: Question) -> "pd.DataFrame":
     return table.loc[:, (table != "").any()]
 
 
-def _kept(run: Run, record: dict[str, Any]) -> str:
-    content = io.BytesIO(json.dumps(record).encode())
-    return store(content, folder=folder_of(run.question.study_id), suffix=".json")
-
-
-def read_record(stored: str) -> dict[str, Any]:
-    """A run's `inputs` or `result`."""
-    with default_storage.open(stored) as file:
-        return json.load(file)
-
-
-def predictions(question: Question, run_id: int) -> "pd.Series":
-    """What a run's model said of each clip without having heard it."""
-    import pandas as pd
-
-    run = question.runs.exclude(result="").filter(pk=run_id).first()
-    tables = read_record(run.result)["tables"] if run else []
-    table = next((table for table in tables if table["name"] == "predictions"), None)
-    if table is None:
-        raise EarpanelError(f"There is no run {run_id} that has predictions for this question.")
-    return pd.DataFrame(table["rows"], columns=table["columns"]).set_index("clip")["predicted"]
+def _kept(run: Run, content: bytes, suffix: str = ".json") -> str:
+    """Files are named by their content, so two runs with one `result` gave the same numbers."""
+    return store(io.BytesIO(content), folder=folder_of(run.question.study_id), suffix=suffix)

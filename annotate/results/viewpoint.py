@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from urllib.parse import parse_qsl, urlencode
 
-from annotate.studies.models import NAME_LENGTH, Group, Study
+from annotate.listening.table import topics_of
+from annotate.studies.models import NAME_LENGTH, Group, Question, Study
 
 MODEL = "model "
 
@@ -36,6 +37,15 @@ class Viewpoint:
 
     def __str__(self) -> str:
         return urlencode({name: choice for name, choice in asdict(self).items() if choice})
+
+
+def usual_viewpoints(study: Study) -> list[tuple[Question, Viewpoint]]:
+    """One for each question, or for each option of a question that takes several."""
+    return [
+        (question, Viewpoint(topic=topic if place else ""))
+        for question in study.asked
+        for place, topic in enumerate(topics_of(question))
+    ]
 
 
 def default_sides(study: Study, voting: Sequence[str]) -> tuple[str, str] | None:

@@ -1,0 +1,92 @@
+"""What a question's page, and its part of the saved report, is drawn from."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from annotate.results.display import shown
+from annotate.results.models import Report, Run
+from annotate.results.records import read_record
+
+GRID_STEPS = 20
+_PLOT = 240
+_SHADES = 4
+# The models are shown after these, and before the rest.
+_LEADING = ("agreement", "contingency", "scores", "answers")
+
+
+FigureUrl = Callable[[str], str]
+
+
+def laid_out(report: Report, *, most_rows: int, figure_url: FigureUrl) -> dict[str, Any]:
+    sections = {each["name"]: _shown(each, most_rows, figure_url) for each in report.sections}
+    agreement, crossed = (sections.get(name, {}).get("data") for name in _LEADING[:2])
+    return {
+        "finding": _finding(sections),
+        "leading": [section for name, section in sections.items() if name in _LEADING],
+        "further": [section for name, section in sections.items() if name not in _LEADING],
+        "alphas": _alphas(agreement) if agreement else [],
+        "crossed": _cells(crossed) if crossed else None,
+        "points": _points(report.clips),
+    }
+
+
+def run_laid_out(run: Run, *, most_rows: int, figure_url: FigureUrl) -> dict[str, Any]:
+    return _shown(read_record(run.result) | {"figures": run.figures}, most_rows, figure_url)
+
+
+def _shown(part: dict[str, Any], most_rows: int, figure_url: FigureUrl) -> dict[str, Any]:
+    return part | {
+        "tables": [shown(t, most=most_rows) for t in part.get("tables", []) if t["rows"]],
+        "figures": [each | {"url": figure_url(each["name"])} for each in part.get("figures", [])],
+    }
+
+
+def _finding(sections: Mapping[str, Any]) -> list[str]:
+    """The contingency table's sentences if there is one; else those of the first section."""
+    for name in ("contingency", *_LEADING):
+        if sentences := sections.get(name, {}).get("sentences"):
+            return sentences
+    return []
+
+
+def _alphas(agreement: Mapping[str, Any]) -> list[dict[str, Any]]:
+    panels = [*sorted(agreement["groups"].items()), ("All raters", agreement)]
+    return [{"name": name, **panel["coefficients"]["krippendorff_alpha"]} for name, panel in panels]
+
+
+def _cells(crossed: Mapping[str, Any]) -> dict[str, Any]:
+    most = max(map(max, crossed["table"]))
+    grid = [
+        {
+            "label": crossed["labels"][row],
+            "total": crossed["row_totals"][row],
+            "cells": [
+                {
+                    "count": count,
+                    "share": f"{count / crossed['clips']:.0%}",
+                    "key": f"{row}-{column}",
+                    "column": crossed["labels"][column],
+                    "shade": math.ceil(_SHADES * count / most),
+                    "agrees": row == column,
+                }
+                for column, count in enumerate(counts)
+            ],
+        }
+        for row, counts in enumerate(crossed["table"])
+    ]
+    return {**crossed, "grid": grid}
+
+
+def _points(clips: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Clips that fall on one spot make one point, whose area follows their number."""
+    counts = Counter(filter(None, clips.get("point", ())))
+    if not counts:
+        return None
+    most, marks = max(counts.values()), []
+    for key, count in counts.most_common():
+        x, y = (int(step) * _PLOT // GRID_STEPS for step in key.split("-"))
+        radius = max(5, round(min(16, 5 * most**0.5) * math.sqrt(count / most)))
+        marks.append({"key": key, "count": count, "x": x, "y": _PLOT - y, "radius": radius})
+    return {"marks": marks, **clips["axis"]}
