@@ -10,18 +10,11 @@ from analysis.errors import EarpanelError
 from analysis.files.reading import column_key, listed, place
 from analysis.trials import kinds
 from analysis.trials.shapes import choice_trials, mushra_ratings
-from analysis.votes.columns import as_text, codes_of, present
+from analysis.votes.columns import as_text, codes_of, numbers_of, present
+from analysis.votes.filtering import COUNTED, check_rows, one_question, without_excluded
 from analysis.votes.people import identify_raters, performers_of
 from analysis.votes.regrouping import split_raters
-from analysis.votes.selection import (
-    _COUNTED,
-    DUPLICATES,
-    _check_rows,
-    _numbers,
-    _one_question,
-    _without_excluded,
-    select_votes,
-)
+from analysis.votes.selection import DUPLICATES, select_votes
 from analysis.votes.wording import counted
 
 _OWN_COLUMNS = ("trial", "position", "kind", "item", "condition")
@@ -53,12 +46,12 @@ def select_answers(
     if duplicates not in DUPLICATES:
         raise EarpanelError(f"Duplicates can be {listed(DUPLICATES)}, not “{duplicates}”.")
     notes = list(frame.attrs.get("notes", ()))
-    rows = _one_question(_with_own_columns(frame), question)
+    rows = one_question(_with_own_columns(frame), question)
     kind = _kind_of(rows, kind)
     if kind != kinds.MUSHRA:
         rows = _numbered_trials(rows)
-    rows = _without_excluded(rows, exclude, keep_excluded, notes)
-    _check_rows(rows)
+    rows = without_excluded(rows, exclude, keep_excluded, notes)
+    check_rows(rows)
     rows = _without_checks(rows, notes)
 
     rater, names, groups, _ = identify_raters(rows, notes)
@@ -68,7 +61,9 @@ def select_answers(
         people = split_raters(people, split_by)
         groups = people.groups
         notes.append(people.notes[-1])
-    rows = rows.assign(rater=pd.Categorical.from_codes(rater, names), order=_numbers(rows, "order"))
+    rows = rows.assign(
+        rater=pd.Categorical.from_codes(rater, names), order=numbers_of(rows, "order")
+    )
     if group is not None:
         rows, groups = rows[people.members(group)[rater]], np.full(len(names), group, dtype=object)
 
@@ -105,6 +100,8 @@ def _kind_of(rows: pd.DataFrame, asked: str | None) -> str:
     for label, kind in _TELLING_LABELS.items():
         if label in labels:
             return kind
+    if not labels:
+        raise EarpanelError(f"{place(rows)}: no trial has an answer.")
     conditions = present(rows["condition"]) or present(rows["clip"])
     if any(name.rpartition("/")[2].casefold() == kinds.REFERENCE for name in conditions):
         return kinds.MUSHRA
@@ -127,7 +124,7 @@ def _numbered_trials(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _without_checks(rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    rated = rows["purpose"].isin([*_COUNTED, "repeat"])
+    rated = rows["purpose"].isin([*COUNTED, "repeat"])
     if not rated.any():
         raise EarpanelError(f"{place(rows)}: there are no ratings, only checks of the raters.")
     if not rated.all():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from analysis.estimate import Estimate
 from analysis.votes.intervals import leaving_out, quotient, t_quantile, tidy_number
@@ -70,13 +71,13 @@ def group_agreement(
         return GroupAgreement(
             *names, len(both), len(distinct), unit, Estimate(None, reason=reason), None
         )
-    pearson = _correlation(*scores.to_numpy().T, units)
+    pearson = _correlation(scores["score_x"].to_numpy(), scores["score_y"].to_numpy(), units)
     spearman = tidy_number(scores.round(9).corr("spearman").iloc[0, 1])
     return GroupAgreement(*names, len(both), len(distinct), unit, pearson, spearman)
 
 
 def _correlation(x: np.ndarray, y: np.ndarray, unit: np.ndarray) -> Estimate:
-    """The interval is a jackknife of Fisher's z, and never narrower than the textbook one."""
+    """Fisher's interval or, where units hold several clips, a jackknife of his z if wider."""
     x, y = x - x.mean(), y - y.mean()
     n, sx, sy, xx, yy, xy = (
         leaving_out(np.bincount(unit, terms))
@@ -88,6 +89,6 @@ def _correlation(x: np.ndarray, y: np.ndarray, unit: np.ndarray) -> Estimate:
         return Estimate(value, reason="There are too few clips or performers for an interval.")
     z = np.arctanh(r.clip(-1 + 1e-9, 1 - 1e-9))
     jackknifed = t_quantile(units - 1) * np.sqrt((units - 1) * z[1:].var())
-    margin = max(jackknifed, 1.96 / np.sqrt(len(x) - 3))
+    margin = max(jackknifed if units < len(x) else 0, ndtri(0.975) / np.sqrt(len(x) - 3))
     low, high = np.tanh([z[0] - margin, z[0] + margin])
     return Estimate(value, min(tidy_number(low), value), max(tidy_number(high), value))

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
+from unicodedata import normalize
+
+import pandas as pd
 
 from analysis.errors import EarpanelError
 from analysis.files.numbers import number_text, parse_number
@@ -40,20 +44,15 @@ def read_questionnaire(path: Path | str, name: str | None = None) -> list[Item]:
             f"{place(table)}: a questionnaire needs a column “prompt”, with each item's words. "
             f"Its columns are {listed(table.columns)}."
         )
-    # A misspelt “reverse” that was passed over would silently spoil every score.
-    unknown = [n for n in table if n not in columns and not column_key(n).startswith("note")]
-    if unknown:
-        raise EarpanelError(
-            f"{place(table)}: the column {listed(unknown)} is not one of {listed(_COLUMNS)}, or "
-            "repeats one. Rename it, or start its name with “note” to have it passed over."
-        )
+    _check_others(table, columns)
     if len(table) > MOST_ITEMS:
         raise EarpanelError(
             f"{place(table)}: it has {len(table):,} items; {MOST_ITEMS} is the most."
         )
 
     rows = table[list(columns)].rename(columns=columns).reindex(columns=_COLUMNS, fill_value="")
-    rows["subscale"] = rows["subscale"].map(usual_spellings(dict(rows["subscale"].value_counts())))
+    subscales = rows["subscale"].map(lambda text: normalize("NFKC", text).rstrip("."))
+    rows["subscale"] = subscales.map(usual_spellings(subscales.value_counts().to_dict()))
     items: list[Item] = []
     for line, row in rows.to_dict("index").items():
         try:
@@ -63,6 +62,18 @@ def read_questionnaire(path: Path | str, name: str | None = None) -> list[Item]:
             raise EarpanelError(f"{place(table, line)}: {error}") from None
         items.append(item)
     return items
+
+
+def _check_others(table: pd.DataFrame, columns: Mapping[str, str]) -> None:
+    """Other columns are passed over, unless one may be ours: lost keys would spoil every score."""
+    absent = [role for role in _COLUMNS if role not in columns.values()]
+    for name in (name for name in table if name not in columns):
+        meant = get_close_matches(column_key(name), absent, cutoff=0.7)
+        if meant or ("reverse" in absent and "subscale" not in absent):
+            raise EarpanelError(
+                f"{place(table)}: the column “{name}” is unknown, and there is none called "
+                f"“{(meant or ['reverse'])[0]}”. Rename it if that is what it holds, or remove it."
+            )
 
 
 def _item(row: Mapping[str, str], number: int) -> Item:

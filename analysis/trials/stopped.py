@@ -4,7 +4,7 @@ import pandas as pd
 
 from analysis.trials.stopping import FEWEST_VOTES
 from analysis.votes.columns import as_text
-from analysis.votes.selection import _COUNTED
+from analysis.votes.filtering import COUNTED
 
 
 def first_votes(frame: pd.DataFrame, *, arrival: str | None = None) -> pd.DataFrame:
@@ -15,7 +15,7 @@ def first_votes(frame: pd.DataFrame, *, arrival: str | None = None) -> pd.DataFr
     """
     frame = frame if arrival is None else frame.sort_values(arrival, kind="stable")
     rows = as_text(frame).reset_index(drop=True)
-    counts = rows["purpose"].isin(_COUNTED) & (rows["excluded"] == "") & (rows["label"] != "")
+    counts = rows["purpose"].isin(COUNTED) & (rows["excluded"] == "") & (rows["label"] != "")
     place = ["question", "group", "clip"]
     ratings = rows[counts].drop_duplicates([*place, "rater"])
     early = ratings.groupby(place, observed=True).cumcount() < FEWEST_VOTES

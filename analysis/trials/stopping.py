@@ -16,14 +16,12 @@ from typing import Any
 from analysis.errors import EarpanelError
 
 FEWEST_VOTES = 3
-SURE = 0.95
 MARGIN = 1 / 8
 """Of a scale's span: half a step of a five-point scale."""
 
 _GROWTH = 1.1
 _PRIOR_VOTES = 5
-_STEPS = 5
-_Z = NormalDist().inv_cdf((1 + SURE) / 2)
+_Z = NormalDist().inv_cdf(0.975)
 
 Ballot = tuple[Hashable, Any]
 """A rater, and the index of the option that they chose or the number that they gave."""
@@ -57,8 +55,9 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class ChoiceRule(Rule):
-    """Sure when one option is the true one with probability `SURE`, given who chose what."""
+    """Sure when one option is the true one with probability `bar`, given who chose what."""
 
+    bar: float
     prior: list[float]
     evidence: dict[Hashable, list[list[float]]]
     """By rater and option chosen, the log-likelihood of each true option."""
@@ -68,7 +67,7 @@ class ChoiceRule(Rule):
         rows = [self.evidence.get(rater, self.newcomer)[option] for rater, option in ballots]
         support = list(map(sum, zip(self.prior, *rows, strict=True)))
         best = max(support)
-        return 1 / sum([math.exp(each - best) for each in support]) >= SURE
+        return 1 / sum([math.exp(each - best) for each in support]) >= self.bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,16 +89,18 @@ def learn(
     *,
     options: int | None = None,
     span: tuple[float, float] | None = None,
+    cap: int = 9,
 ) -> Rule:
     """The rule for a choice among a number of `options`, or for a scale with this `span`.
 
-    A vote is a clip, a rater, and the option's index or the number given.
+    A vote is a clip, a rater, and the option's index or the number given. `cap` is the most
+    votes that a clip may get.
     """
     by_clip = defaultdict(list)
     for clip, rater, value in votes:
         by_clip[clip].append((rater, value))
     if options is not None and options >= 2 and span is None:
-        return _choice_rule(dict(by_clip), options)
+        return _choice_rule(dict(by_clip), options, cap)
     if span is not None and span[0] < span[1] and options is None:
         return _scale_rule(dict(by_clip), span[1] - span[0])
     raise EarpanelError("Adaptive stopping needs either two or more options, or a scale's span.")
@@ -117,31 +118,12 @@ def _scale_rule(by_clip: dict[Hashable, list[Ballot]], width: float) -> ScaleRul
     return ScaleRule(by_clip, MARGIN * width, squares / freedom)
 
 
-def _choice_rule(by_clip: dict[Hashable, list[Ballot]], options: int) -> ChoiceRule:
-    """Dawid and Skene's model, with each rater's confusions drawn toward those of all raters."""
-    import numpy as np
+def _choice_rule(by_clip: dict[Hashable, list[Ballot]], options: int, cap: int) -> ChoiceRule:
+    from analysis.trials.panel import affordable_bar, fit_panel
 
     # A lone vote agrees with itself, which says nothing of its rater.
     compared = [ballots for ballots in by_clip.values() if len(ballots) > 1]
-    raters: dict[Hashable, int] = {}
-    cell = np.array(
-        [raters.setdefault(r, len(raters)) * options + o for each in compared for r, o in each], int
-    )
-    clip = np.repeat(np.arange(len(compared)), np.array([len(each) for each in compared], int))
-
-    def totals(index: np.ndarray, rows: np.ndarray, length: int) -> np.ndarray:
-        return np.column_stack([np.bincount(index, column, length) for column in rows.T])
-
-    truth = totals(clip, np.eye(options)[cell % options], len(compared))
-    for _ in range(_STEPS):
-        truth = truth / truth.sum(axis=1, keepdims=True)
-        counts = totals(cell, truth[clip], len(raters) * options).reshape(-1, options, options)
-        pooled = counts.sum(axis=0) + 1
-        pooled = pooled / pooled.sum(axis=0)
-        counts = counts + _PRIOR_VOTES * pooled
-        evidence = np.log(counts / counts.sum(axis=1, keepdims=True))
-        prior = np.log(truth.sum(axis=0) + 1)
-        support = prior + totals(clip, evidence.reshape(-1, options)[cell], len(compared))
-        truth = np.exp(support - support.max(axis=1, keepdims=True))
-    by_rater = dict(zip(raters, evidence.tolist(), strict=True))
-    return ChoiceRule(by_clip, prior.tolist(), by_rater, np.log(pooled).tolist())
+    panel = fit_panel(compared, options, prior_votes=_PRIOR_VOTES)
+    bar = affordable_bar(panel, fewest=FEWEST_VOTES, cap=cap)
+    evidence = dict(zip(panel.raters, panel.evidence.tolist(), strict=True))
+    return ChoiceRule(by_clip, bar, panel.prior.tolist(), evidence, panel.newcomer.tolist())

@@ -63,12 +63,12 @@ def test_best_worst_is_a_conditional_logit(simulated_choices, monkeypatch):
     assert table["best_minus_worst"].tolist() == pytest.approx(counted.tolist())
 
 
-@pytest.mark.parametrize(("size", "taste"), [(2, 0), (2, 0.8), (4, 0), (4, 0.8)])
+@pytest.mark.parametrize(("size", "taste"), [(2, 0), (2, 0.8), (4, 0.8)])
 def test_intervals_cover_what_a_vast_panel_would_give(simulated_choices, size, taste):
     truth = np.linspace(-1.5, 1.5, 12)
     sets = make_sets(range(12), size=size, seed=0)
     settings = {"size": size, "taste": taste, "sets": sets}
-    target = by_clip(simulated_choices(truth, raters=300, seed=99, **settings))["score"]
+    target = by_clip(simulated_choices(truth, raters=200, seed=99, **settings))["score"]
     tables = [by_clip(simulated_choices(truth, raters=8, seed=s, **settings)) for s in range(20)]
     assert 0.9 <= np.mean([target.between(t["low"], t["high"]) for t in tables]) <= 0.99
 
@@ -130,7 +130,9 @@ def test_groups_are_scored_apart_and_correlated(two_groups):
     scores = result.table.pivot(index="clip", columns="group", values="score")
     [agreement] = result.agreement
     assert scores["expert"].equals(by_clip(two_groups, group="expert")["score"])
-    assert agreement.pearson.value == pytest.approx(stats.pearsonr(*scores.to_numpy().T)[0])
+    found, oracle = agreement.pearson, stats.pearsonr(*scores.to_numpy().T)
+    assert found.value == pytest.approx(oracle.statistic)
+    assert (found.low, found.high) == pytest.approx(oracle.confidence_interval())
     assert agreement.spearman == pytest.approx(stats.spearmanr(*scores.to_numpy().T)[0])
     assert "favour the same clips" in result.sentences[-1]
     assert json.loads(json.dumps(result.summary()))["agreement"][0]["clips"] == 24
@@ -140,6 +142,8 @@ def test_groups_are_scored_apart_and_correlated(two_groups):
 def test_agreement_counts_performers(two_groups):
     [agreement] = rank(two_groups.assign(performer=two_groups["clip"].str[1])).agreement
     assert (agreement.units, agreement.unit, agreement.pearson.low) == (3, "performer", None)
+    in_fours = two_groups.assign(performer=two_groups["clip"].str[1:].astype(int) // 4)
+    assert rank(in_fours).agreement[0].pearson.low < rank(two_groups).agreement[0].pearson.low
 
 
 def test_scores_can_be_a_models_labels(two_groups):

@@ -40,7 +40,7 @@ def test_a_file_becomes_plain_items(read):
 
 def test_a_workbook_reads_the_same(read, tmp_path):
     items = read(FILE)
-    table = pd.read_csv(tmp_path / "items.csv").rename(columns=str.title)
+    table = pd.read_csv(tmp_path / "items.csv").rename(columns=str.title).assign(Remarks="new")
     table.to_excel(tmp_path / "items.xlsx", index=False, startrow=2)
     assert read_questionnaire(tmp_path / "items.xlsx") == items
 
@@ -53,7 +53,9 @@ def test_a_scale_may_run_below_zero(read):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("reverse,", "revers,", "the column “revers” is not one of"),
+        ("reverse,", "revers,", "“revers” is unknown, and there is none called “reverse”"),
+        ("reverse,", "keying,", "“keying” is unknown"),
+        ("required", "requierd", "none called “required”"),
         ("prompt", "notes", "needs a column “prompt”"),
         ("1 to 5", "2027-01-05", "line 2: the scale “2027-01-05”"),
         ("1 to 5", "1 to 500", "at most 21 points"),

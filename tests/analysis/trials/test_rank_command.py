@@ -1,11 +1,14 @@
 import io
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from analysis.plots.trials import ranking_figure
+from analysis.trials.questionnaire_file import read_questionnaire
 from analysis.trials.ranking import rank
 
 HEADER = "clip,rater,label,trial,position,purpose,excluded\n"
@@ -111,3 +114,12 @@ def test_a_figure_draws_each_row_of_the_table(mushra_votes, abx_votes, simulated
         result = rank(votes)
         dots = ranking_figure(result).axes[0].collections[-1].get_offsets()
         assert dots[:, 0].tolist() == result.table[column].tolist()
+
+
+def test_the_manuals_files_are_read(ranked, tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "comparisons.md").read_text()
+    votes, items = re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)
+    assert wins(ranked(votes)) == {"take1": 2, "take2": 0, "take3": 0}
+    (tmp_path / "items.csv").write_text(items)
+    kinds = [item["kind"] for item in read_questionnaire(tmp_path / "items.csv")]
+    assert kinds == ["scale", "scale", "choice", "number", "text"]
