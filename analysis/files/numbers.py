@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from analysis.files.reading import place
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—", "."})
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"[0-9.,eE+-]*")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -25,6 +27,15 @@ def parse_number(text: str) -> float | None:
         return None
     number = float(text.replace(",", "."))
     return number if math.isfinite(number) else None
+
+
+def parse_numbers(texts: Sequence[str]) -> np.ndarray:
+    """`parse_number` for many texts, with NaN for None."""
+    if _PLAIN.fullmatch("".join(texts)):
+        with suppress(ValueError):
+            numbers = np.array([text.replace(",", ".") or "nan" for text in texts], dtype=float)
+            return np.where(np.isfinite(numbers), numbers, np.nan)
+    return np.array([parse_number(text) for text in texts], dtype=float)
 
 
 def number_text(number: float) -> str:
@@ -42,7 +53,7 @@ def to_numbers(table: pd.DataFrame, column: Hashable) -> np.ndarray:
         label = column + 1 if isinstance(column, int) else f"“{column}”"
         return EarpanelError(f"{place(table, line)}, column {label}: “{texts[index]}” {cause}")
 
-    numbers = np.array([parse_number(text) for text in texts], dtype=float)
+    numbers = parse_numbers(texts)
     for index in np.flatnonzero(np.isnan(numbers)).tolist():
         if texts[index].casefold() not in MISSING:
             raise refuse(index, "is not a number.")

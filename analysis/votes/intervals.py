@@ -8,7 +8,6 @@ stays inside the coefficient's range and holds its level with as few as ten unit
 import math
 
 import numpy as np
-from scipy.special import stdtrit
 
 from analysis.estimate import Estimate
 
@@ -16,6 +15,8 @@ _DIGITS = 12  # beyond these, only the order of additions shows
 
 
 def t_quantile(freedom: float | np.ndarray) -> np.ndarray:
+    from scipy.special import stdtrit  # slow to import, and a majority needs none of it
+
     return stdtrit(freedom, 0.975)
 
 

@@ -52,6 +52,8 @@ def _votes(task: dict[str, Any], left_out: Counter[str]) -> list[tuple[str, ...]
         rater = annotation["completed_by"]
         if isinstance(rater, dict):
             rater = rater["id"] if "id" in rater else rater["email"]
+        if not text_of(rater):
+            raise ValueError("an annotation names no rater")
         for result in annotation["result"]:
             value = result.get("value", {})
             kind = next((kind for kind in _ANSWER_KINDS if kind in value), None)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import EarpanelError
-from analysis.files.numbers import MISSING, parse_number
+from analysis.files.numbers import MISSING, number_text, parse_number, parse_numbers
 from analysis.files.reading import listed, place
-from analysis.votes.scale import Scale, make_scale, match_labels, usual_spellings
+from analysis.votes.scale import MOST_STEPS, Scale, make_scale, match_labels, usual_spellings
 from analysis.votes.wording import counted
 
 _STRAY_SHARE = 0.1  # words this rare among numbers are slips rather than categories
@@ -20,6 +20,33 @@ def code_labels(
     """The scale, each row's option (-1 for no answer), and notes on what was assumed."""
     codes, found = pd.factorize(rows["label"])
     labels = found.tolist()
+    notes: list[str] = []
+    numbers = parse_numbers(labels)
+    known = ~np.isnan(numbers)
+    slider = known.sum() > MOST_STEPS and (~known).sum() == ("" in labels)
+    if slider and not options and level != "nominal":
+        # Nearly every vote may differ, so spellings are not compared one by one.
+        values = np.unique(numbers[known])
+        scale = make_scale([number_text(value) for value in values.tolist()], level=level)
+        positions = np.where(known, np.searchsorted(values, numbers), -1)
+    else:
+        scale, positions, notes = _categories(rows, labels, codes, options, level)
+    if not level:
+        notes.insert(0, _inferred(scale))
+    coded = positions[codes]
+    if unanswered := int((coded < 0).sum()):
+        notes.append(f"Left out {counted(unanswered, 'row')} with no answer.")
+    return scale, coded, notes
+
+
+def _categories(
+    rows: pd.DataFrame,
+    labels: list[str],
+    codes: np.ndarray,
+    options: Sequence[str] | None,
+    level: str | None,
+) -> tuple[Scale, np.ndarray, list[str]]:
+    """The scale, each distinct label's position on it, and notes."""
     counts = dict(zip(labels, np.bincount(codes).tolist(), strict=True))
     counts.pop("", None)
 
@@ -45,14 +72,10 @@ def code_labels(
 
     scale = make_scale(options, level=level)
     position = {option: index for index, option in enumerate(scale.options)}
-    coded = np.array([position[spelling[x]] if x in spelling else -1 for x in labels])[codes]
-    notes = [] if level else [_inferred(scale)]
-    if respelt := sorted(x for x in spelling if x != spelling[x] and parse_number(x) is None):
-        usual = dict.fromkeys(spelling[label] for label in respelt)
-        notes.append(f"Read {listed(respelt)} as {listed(usual)}.")
-    if unanswered := int((coded < 0).sum()):
-        notes.append(f"Left out {counted(unanswered, 'row')} with no answer.")
-    return scale, coded, notes
+    positions = np.array([position[spelling[x]] if x in spelling else -1 for x in labels])
+    respelt = sorted(x for x in spelling if x != spelling[x] and parse_number(x) is None)
+    usual = dict.fromkeys(spelling[label] for label in respelt)
+    return scale, positions, [f"Read {listed(respelt)} as {listed(usual)}."] if respelt else []
 
 
 def _doubt(words: list[str], counts: dict[str, int], level: str | None) -> tuple[str, str] | None:

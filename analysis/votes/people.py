@@ -68,11 +68,14 @@ def gold_answers(
     rows: pd.DataFrame,
     clips: pd.DataFrame | None,
     scale: Scale,
-    raters: np.ndarray,
+    raters: tuple[np.ndarray, np.ndarray],
     code: np.ndarray,
     kept: np.ndarray,
 ) -> pd.DataFrame:
-    """The gold trials, and the votes that count, on clips whose right answer is known."""
+    """The gold trials, and the votes that count, on clips whose right answer is known.
+
+    `raters` is their names, and each row's index into those.
+    """
     answers = _per_clip(rows, clips, "gold")
     values = {answer: scale.value_of(answer) for answer in set(answers) - {""}}
     if unknown := sorted(answer for answer, value in values.items() if value is None):
@@ -85,8 +88,9 @@ def gold_answers(
     checked = (rows["purpose"] == "gold").to_numpy().copy()
     checked[kept] = True
     checked &= ~np.isnan(right)
+    names, rater = raters
     given = scale.values[code[checked]]
-    return pd.DataFrame({"rater": raters[checked], "given": given, "right": right[checked]})
+    return pd.DataFrame({"rater": names[rater[checked]], "given": given, "right": right[checked]})
 
 
 def _per_clip(rows: pd.DataFrame, clips: pd.DataFrame | None, column: str) -> np.ndarray:

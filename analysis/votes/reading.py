@@ -11,6 +11,7 @@ from analysis.files.numbers import parse_number, to_numbers
 from analysis.files.reading import column_key, listed, place, read_table
 from analysis.votes.columns import NUMERIC, OPTIONAL, REQUIRED
 from analysis.votes.label_studio import read_label_studio
+from analysis.votes.names import join_spellings
 from analysis.votes.scale import usual_spellings
 from analysis.votes.webmushra import WEBMUSHRA_COLUMNS, from_webmushra
 from analysis.votes.wide import from_wide
@@ -113,6 +114,9 @@ def _tidied(votes: pd.DataFrame) -> pd.DataFrame:
     _respell(votes, "purpose", lambda texts: {text: text.casefold() for text in texts})
     for column in ("group", "question"):
         _respell(votes, column, usual_spellings)
+    if "purpose" not in votes:  # else a program wrote the names, and meant each as it is
+        join_spellings(votes, "rater", across="clip")
+        join_spellings(votes, "clip", across="rater")
     return votes
 
 

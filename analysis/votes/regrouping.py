@@ -1,12 +1,13 @@
 """The same votes seen another way: a scale cut in two, or raters split by what they said."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from analysis.errors import EarpanelError
-from analysis.files.numbers import number_text, parse_number
+from analysis.files.numbers import number_text, parse_numbers
 from analysis.files.reading import listed
 from analysis.votes.columns import text_of
 from analysis.votes.scale import make_scale, usual_spellings
@@ -45,33 +46,35 @@ def cut_scale(votes: Votes, threshold: float | str) -> Votes:
 def split_raters(votes: Votes, answers: pd.Series) -> Votes:
     """Groups of raters by one questionnaire answer, given as a Series by rater.
 
-    Numbers, such as years of training, are split at the raters' median. Each group is split apart
+    Numbers, such as years of training, are split at each group's median. A group is split apart
     ("volunteer: 5 or more") and can still be named whole; one that was not asked stays as it is.
     """
     said = {text_of(rater): text_of(answer) for rater, answer in answers.items()}
     texts = [said.get(name, "") for name in votes.written_names]
     if not any(texts):
         raise EarpanelError(f"None of the raters {listed(votes.raters, most=3)} has an answer.")
-    classes = _classes([text for text in texts if text])
+    classes = _classes(texts, votes.groups)
     asked = {group for group, text in zip(votes.groups, texts, strict=True) if text}
     groups = [
-        (group and f"{group}{SUBGROUP}") + classes.get(text, "no answer")
-        if group in asked
-        else group
-        for group, text in zip(votes.groups, texts, strict=True)
+        (group and f"{group}{SUBGROUP}") + (name or "no answer") if group in asked else group
+        for group, name in zip(votes.groups, classes, strict=True)
     ]
     note = f"Raters are split by their answers into {listed(sorted(set(groups)))}."
     return replace(votes, groups=np.array(groups, dtype=object), notes=(*votes.notes, note))
 
 
-def _classes(texts: list[str]) -> dict[str, str]:
-    numbers = np.array([parse_number(text) for text in texts], dtype=float)
-    known = np.unique(numbers[~np.isnan(numbers)])
-    classes = usual_spellings(pd.Series(texts).value_counts().to_dict())
-    if len(known) > _MOST_NUMERIC_GROUPS:
-        at = max(known[known >= np.nanmedian(numbers)][0], known[1])
-        for text, number in zip(texts, numbers, strict=True):
-            if not np.isnan(number):
-                name = number_text(at)
-                classes[text] = f"below {name}" if number < at else f"{name} or more"
+def _classes(texts: list[str], groups: np.ndarray) -> np.ndarray:
+    """Each rater's class; "" for no answer."""
+    spellings = usual_spellings(Counter(texts))
+    classes = np.array([spellings[text] for text in texts], dtype=object)
+    numbers = parse_numbers(texts)
+    known = ~np.isnan(numbers)
+    if len(np.unique(numbers[known])) > _MOST_NUMERIC_GROUPS:
+        for group in set(groups[known]):
+            own = known & (groups == group)
+            values = np.unique(numbers[own])
+            # Never the least value, which would leave the lower class empty.
+            at = max(values[values >= np.median(numbers[own])][0], values[:2][-1])
+            name = number_text(at)
+            classes[own] = np.where(numbers[own] < at, f"below {name}", f"{name} or more").tolist()
     return classes

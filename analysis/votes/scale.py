@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.errors import EarpanelError
-from analysis.files.numbers import number_text, parse_number
+from analysis.files.numbers import number_text, parse_number, parse_numbers
 from analysis.files.reading import listed
 from analysis.files.rows import tidy
 
@@ -71,7 +71,7 @@ def make_scale(options: Sequence[str], *, level: str | None = None) -> Scale:
         raise EarpanelError(f"The level “{level}” is unknown. Use one of: {', '.join(LEVELS)}.")
     if len(set(options)) < len(options) or not all(options):
         raise EarpanelError(f"The options {listed(options)} must differ, and none may be empty.")
-    values = np.array([parse_number(option) for option in options], dtype=float)
+    values = parse_numbers(options)
     numeric = not np.isnan(values).any() and len(np.unique(values)) == len(values)
     if level is None:
         level = "nominal"

@@ -23,7 +23,7 @@ def from_webmushra(table: pd.DataFrame) -> pd.DataFrame:
         )
     asked = table.columns[: table.columns.get_loc("trial_id")]
     answers = table[[name for name in asked if name not in WEBMUSHRA_COLUMNS]]
-    clips = table["trial_id"] + "/" + table[stimulus]
+    clips = (table["trial_id"] + "/" + table[stimulus]).where(table[stimulus] != "", "")
     notes = []
     if "session_uuid" in table:
         raters = table["session_uuid"]

@@ -7,7 +7,6 @@ votes are, so the result depends on no seed, order or name.
 """
 
 import numpy as np
-from scipy.special import digamma
 
 from analysis.votes.confusions import Ballots, softmax
 from analysis.votes.majority import vote_shares
@@ -22,7 +21,7 @@ _RIGHT, _WRONG, _KIND, _UNCHOSEN = 4, 1, 0.1, 0.01
 def weighted(votes: Votes) -> np.ndarray:
     """Each clip's probability of each option."""
     ballots, shares = Ballots(votes, kinds=_KINDS), vote_shares(votes)
-    clips, options = shares.shape
+    options = shares.shape[1]
     prior = np.tile(np.where(np.eye(options), _RIGHT, _WRONG), _KINDS)
     # The kinds are clear, mixed and doubtful: two more votes would both, once or never be the same.
     belief = np.hstack([shares**3, 2 * shares**2 * (1 - shares), shares * (1 - shares) ** 2])
@@ -30,19 +29,19 @@ def weighted(votes: Votes) -> np.ndarray:
     anchor = shares.sum(axis=0) + _UNCHOSEN
     for _ in range(_STEPS):
         found = belief.sum(axis=0).reshape(_KINDS, options)
-        frequency = _expected_log(found + _KIND, axis=0) + digamma(found.sum(axis=0) + anchor)
+        labels = _expected_log(found.sum(axis=0) + anchor, axis=0)
+        frequency = labels + _expected_log(found + _KIND, axis=0)
         confusions = _expected_log(ballots.confusion_counts(belief) + prior, axis=1)
-        scores = ballots.evidence(confusions) + frequency.ravel()
-        belief = softmax(scores)
-    return _calibrated(scores.reshape(clips, _KINDS, options), votes.votes_per_clip)
+        belief = softmax(ballots.evidence(confusions) + frequency.ravel())
+    # Real raters share more errors than the kinds explain, so n votes weigh as √n independent
+    # ones. That calibrates the probabilities, and changes no clip's label.
+    support = np.add.reduce(np.split(belief, _KINDS, axis=1))
+    support **= 1 / np.sqrt(votes.votes_per_clip[:, None])
+    return support / support.sum(axis=1, keepdims=True)
 
 
 def _expected_log(counts: np.ndarray, *, axis: int) -> np.ndarray:
     """The mean logarithm of shares that follow a Dirichlet distribution along an axis."""
+    from scipy.special import digamma
+
     return digamma(counts) - digamma(counts.sum(axis=axis, keepdims=True))
-
-
-def _calibrated(scores: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Real raters share more errors than the kinds explain, so n votes weigh as √n independent
-    ones. That changes no clip's label."""
-    return softmax(np.logaddexp.reduce(scores, axis=1) / np.sqrt(votes)[:, None])

@@ -9,9 +9,10 @@ from analysis.files.reading import column_key, listed, place
 from analysis.votes.columns import NUMERIC, OPTIONAL, REQUIRED
 from analysis.votes.wording import counted
 
+_SUMMARIES = ("mean", "average", "median", "total", "totals", "sum", "majority", "consensus")
 _NOT_VOTES = (
     *("note", "notes", "comment", "comments", "remark", "remarks", "date", "time", "timestamp"),
-    *("mean", "average", "median", "total", "sum", "majority", "consensus", "truth", "email"),
+    *("truth", "email", *_SUMMARIES),
 )
 
 
@@ -35,11 +36,17 @@ def from_wide(table: pd.DataFrame) -> pd.DataFrame:
     answers = [name for name in table if name not in keys and name not in ignored]
     if across in keys or len(answers) < (1 if across == "question" else 2):
         raise refuse("there is no column “label”.")
-    if across != "question" and (again := table.duplicated(keys)).any():
+    if across != "question":
         down = "clip" if across == "rater" else "rater"
-        raise refuse(f"{down} “{table[down][again].iloc[0]}” has a second row.", again.idxmax())
-    if across != "question" and (stranger := _stranger(table[answers])):
-        raise refuse(f"the column “{stranger}” holds nothing like the other columns' votes.")
+        summaries = table[down].str.rstrip(":").str.casefold().isin(_SUMMARIES)
+        ignored += table[down][summaries].tolist()
+        table = table[~summaries]
+        if (blank := table[down] == "").any():
+            raise refuse(f"the row names no {down}.", blank.idxmax())
+        if (again := table.duplicated(keys)).any():
+            raise refuse(f"{down} “{table[down][again].iloc[0]}” has a second row.", again.idxmax())
+        if stranger := _stranger(table[answers]):
+            raise refuse(f"the column “{stranger}” holds nothing like the other columns' votes.")
 
     cells = table[answers].to_numpy(dtype=object)
     row, column = np.nonzero(cells != "")

@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from analysis.errors import EarpanelError
 from analysis.files import reading
 from analysis.files.clips import clip_names, match_clips, read_clip_table
-from analysis.files.numbers import to_numbers
+from analysis.files.numbers import parse_number, parse_numbers, to_numbers
 from analysis.files.reading import read_table
 
 CLEAN = "clip,rater,label\n007,Muñoz,NA\n008,Zoë,None\n"
@@ -84,9 +86,25 @@ def test_a_table_past_the_limits_is_refused(saved, monkeypatch):
     monkeypatch.setattr(reading, "MAX_CELLS", 5)
     with pytest.raises(EarpanelError, match="at most 5 cells"):
         read_table(saved(CLEAN))
+    monkeypatch.setattr(reading, "MAX_LINES", 1)
+    with pytest.raises(EarpanelError, match="at most 1 lines"):
+        read_table(saved(CLEAN))
     monkeypatch.setattr(reading, "MAX_BYTES", 10)
     with pytest.raises(EarpanelError, match="MB"):
         read_table(saved(CLEAN))
+
+
+def test_a_cell_past_the_limit_is_refused_with_its_line(saved):
+    assert len(read_table(saved("clip,label\na," + "1" * 131_072))["label"].iloc[0]) == 131_072
+    with pytest.raises(EarpanelError, match=r"line 2: .* more than 131,072 characters"):
+        read_table(saved("clip,label\na," + "1" * 131_073))
+
+
+@given(st.lists(st.text("0123456789.,eE+-", max_size=6) | st.sampled_from(["1e999", "nan", "1_0"])))
+def test_numbers_parse_alike_in_bulk_and_one_by_one(texts):
+    for part in (texts, *([text] for text in texts)):
+        singly = np.array([parse_number(text) for text in part], dtype=float)
+        assert np.array_equal(parse_numbers(part), singly, equal_nan=True)
 
 
 def workbook(path, sheets):

@@ -1,0 +1,70 @@
+"""The rows of a long table that belong to one question and are not excluded."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from analysis.errors import EarpanelError
+from analysis.files.numbers import MISSING
+from analysis.files.reading import listed, place
+from analysis.votes.columns import names_of, present
+from analysis.votes.scale import match_labels
+from analysis.votes.wording import counted
+
+COUNTED = ("", "rating", "imported")
+_PURPOSES = (*COUNTED, "repeat", "gold", "training")
+_NO = frozenset({"0", "0.0", "false", "no", "n"})
+
+
+def one_question(rows: pd.DataFrame, question: str | None) -> pd.DataFrame:
+    if rows.empty:
+        raise EarpanelError(f"{place(rows)}: there are no votes.")
+    questions = present(rows["question"])
+    if not questions:
+        return rows
+    unnamed = rows["question"] == ""
+    if len(questions) > 1 and unnamed.any():
+        raise EarpanelError(f"{place(rows, unnamed.idxmax())}: the row names no question.")
+    if question is None and len(questions) > 1:
+        raise EarpanelError(
+            f"{place(rows)}: there are votes on the questions {listed(questions)}, which are never "
+            "pooled. Choose one with --question."
+        )
+    if question is not None and not (match := match_labels([question], questions)):
+        raise EarpanelError(
+            f"{place(rows)}: there is no question “{question}”, only {listed(questions)}."
+        )
+    return rows[rows["question"] == match[question]] if question and questions[1:] else rows
+
+
+def without_excluded(
+    rows: pd.DataFrame, exclude: Collection[str], keep_excluded: bool, notes: list[str]
+) -> pd.DataFrame:
+    # Where empty cells mark the votes that count, even "-" or "none" is somebody's reason.
+    counts = _NO if "" in names_of(rows["excluded"]) else _NO | MISSING
+    reasons = [text for text in present(rows["excluded"]) if text.casefold() not in counts]
+    if not (exclude or reasons):
+        return rows
+    if unknown := sorted(set(exclude).difference(names_of(rows["rater"]))):
+        raise EarpanelError(f"{place(rows)}: there is no rater {listed(unknown)} to exclude.")
+    excluded = rows["rater"].isin(exclude).to_numpy()
+    if not keep_excluded:
+        excluded = excluded | rows["excluded"].isin(reasons).to_numpy()
+    if excluded.all():
+        raise EarpanelError(f"{place(rows)}: every vote is excluded.")
+    if not excluded.any():
+        return rows
+    notes.append(f"Left out {counted(excluded.sum(), 'excluded vote')}.")
+    return rows[~excluded]
+
+
+def check_rows(rows: pd.DataFrame) -> None:
+    for column in ("clip", "rater"):
+        if (blank := rows[column] == "").any():
+            raise EarpanelError(f"{place(rows, blank.idxmax())}: the vote names no {column}.")
+    for purpose in present(rows["purpose"]):
+        if purpose not in _PURPOSES:
+            raise EarpanelError(
+                f"{place(rows, (rows['purpose'] == purpose).idxmax())}: the purpose “{purpose}” "
+                f"is not one of {listed(_PURPOSES[1:])}."
+            )

@@ -1,0 +1,36 @@
+"""Names that were typed in more than one way, such as "Ann", "ann" and "Ann."."""
+
+import unicodedata
+from collections import defaultdict
+
+import pandas as pd
+
+from analysis.files.reading import listed
+
+
+def join_spellings(votes: pd.DataFrame, column: str, *, across: str) -> None:
+    """Gives such raters, or clips, their usual name, and says so in the table's notes.
+
+    Two raters who both voted on one clip are two people, however alike their names, and the same
+    goes for two clips that one rater heard.
+    """
+    alike = defaultdict(list)
+    for name in votes[column].unique().tolist():
+        alike[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
+    key_of = {name: key for key, names in alike.items() if key and names[1:] for name in names}
+    if not key_of:
+        return
+    doubtful = votes[votes[column].isin(key_of)]
+    counts = doubtful[column].value_counts().to_dict()
+    places = doubtful.filter([column, across, "question"]).drop_duplicates()
+    places[column] = places[column].map(key_of)
+    distinct = set(places[column][places.duplicated()])
+    usual = {
+        name: max(alike[key], key=lambda spelling: (counts[spelling], spelling))
+        for name, key in key_of.items()
+        if key not in distinct
+    }
+    if changes := {name: new for name, new in usual.items() if name != new}:
+        votes[column] = votes[column].map(changes).fillna(votes[column]).astype("str")
+        note = f"Read the {column} {listed(changes)} as {listed(dict.fromkeys(changes.values()))}."
+        votes.attrs["notes"] = [*votes.attrs.get("notes", ()), note]
