@@ -1,5 +1,7 @@
 """The entry point: finds a command by its name and turns bad input into one plain message."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -50,3 +52,4 @@ def _cause(error: Exception) -> str | None:
 @click.version_option(package_name="earpanel")
 def main() -> None:
     """Listening studies of sung and played performances."""
+    atexit.register(gc.freeze)  # collecting pandas' objects on the way out takes a tenth of a run

@@ -9,7 +9,10 @@ from annotate.listening.models import Rater, Tally
 
 def exclude(rater: Rater, reason: str) -> None:
     """Their places open again for other raters."""
-    if not reason.strip():
+    from analysis.votes.reading import NOT_EXCLUDED
+
+    # In an export, a reason such as "no" or "0" would read back as not being excluded.
+    if reason.strip().lower() in ("", *NOT_EXCLUDED):
         raise EarpanelError("Say why the rater is excluded: the report quotes the reason.")
     _set_reason(rater, reason.strip())
 
