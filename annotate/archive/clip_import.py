@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from django.db import transaction
@@ -20,7 +20,7 @@ from annotate.jobs.queue import enqueue
 from annotate.listening import places
 from annotate.listening.arranging import arrange
 from annotate.studies.batches import in_batches
-from annotate.studies.images import attach_images
+from annotate.studies.images import attach_images, is_image
 from annotate.studies.intake import queue_intake
 from annotate.studies.models import NAME_LENGTH, Clip, Study
 from annotate.studies.storage import folder_of, local_copy, store_path
@@ -83,6 +83,8 @@ def import_clips(
         study, found.others, folder=table.parent if table and not confined else None
     )
     notes += arrange(study)
+    if study.beside.get("image"):
+        found = replace(found, others=[path for path in found.others if not is_image(path)])
     return [*_summary(added, changed, found, table), *notes, *_score_faults(added + changed)]
 
 
@@ -152,7 +154,7 @@ def _makes_room(old: Clip | None, clip: Clip, notes: list[str]) -> bool:
     if len(clip.name) > NAME_LENGTH:
         notes.append(f"{listed([clip.name])}: left out, as a name may have {NAME_LENGTH} letters.")
         return False
-    if old and not _remove_if_unheard(old):
+    if old and not remove_if_unheard(old):
         notes.append(
             f"{clip.file_name}: left out, as raters have heard another sound called "
             f"{listed([clip.name])}. Give it another name."
@@ -162,9 +164,8 @@ def _makes_room(old: Clip | None, clip: Clip, notes: list[str]) -> bool:
 
 
 @transaction.atomic
-def _remove_if_unheard(clip: Clip) -> bool:
-    for group in clip.study.groups.all():
-        places.lock(group.pk)
+def remove_if_unheard(clip: Clip) -> bool:
+    places.lock_all(clip.study)
     if clip.slots.exists() or clip.votes.exists():
         return False
     clip.delete()
@@ -177,7 +178,7 @@ def _drop_uncut(earlier: dict[str, Clip], listing: ClipList, added: list[Clip]) 
     names = {spec.name for spec in listing.clips}
     for clip in earlier.values():
         if clip.name not in names and clip.original in cut and clip.start is clip.end is None:
-            _remove_if_unheard(clip)
+            remove_if_unheard(clip)
 
 
 def _save(study: Study, added: list[Clip], changed: list[Clip]) -> None:

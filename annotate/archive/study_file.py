@@ -14,6 +14,7 @@ from analysis.errors import EarpanelError
 from analysis.files.reading import read_content
 from analysis.files.rows import decode
 from analysis.progress import Progress, unwatched
+from analysis.trials.questionnaire_file import read_questionnaire
 from annotate.archive.clip_import import import_clips
 from annotate.archive.deleting import erase, erase_abandoned
 from annotate.archive.unpacking import is_zip, unpack
@@ -22,6 +23,7 @@ from annotate.jobs.models import Job
 from annotate.jobs.running import finish_all
 from annotate.studies.building import begin_study, publish, set_state
 from annotate.studies.definition import Definition, checked
+from annotate.studies.images import is_image
 from annotate.studies.intake import intake_counts, intake_faults
 from annotate.studies.models import Study
 
@@ -45,7 +47,9 @@ class Paths:
     def find(self, key: str, written: str) -> Path:
         path = Path(os.path.normpath(self.study_file.parent / written.replace("\\", "/")))
         if self.upload and not path.is_relative_to(self.upload):
-            raise EarpanelError(f"{self.study_file.name}: {key}: “{written}” is outside the upload.")
+            raise EarpanelError(
+                f"{self.study_file.name}: {key}: “{written}” is outside the upload."
+            )
         if not os.path.exists(path):  # noqa: PTH110 (a long name is no error)
             where = "in the upload" if self.upload else f"at {path}"
             raise EarpanelError(f"{self.study_file.name}: {key}: “{written}” is not {where}.")
@@ -78,7 +82,9 @@ def create_study(
             upload = unpack(path, Path(folder) / "study")
             path = study_file_in(upload, name=path.name)
         paths = Paths(path.absolute(), upload)
-        values = dict(checked(StudyFile(data=read_study_file(path)), source=path.name))
+        values = dict(
+            checked(StudyFile(data=_with_items(read_study_file(path), paths)), source=path.name)
+        )
         named = {key: paths.find(key, values.pop(key)) for key in FILE_KEYS if key in values}
         found = _find_clips(named.get("clips"), paths, Path(folder) / "clips")
         study = begin_study(**values)
@@ -114,6 +120,17 @@ def study_file_in(folder: Path, *, name: str) -> Path:
     return files[0]
 
 
+def _with_items(values: dict[str, Any], paths: Paths) -> dict[str, Any]:
+    """A questionnaire's `file` becomes items, as if they had been written out."""
+    for key in ("questionnaire", "closing_questionnaire"):
+        section = values.get(key)
+        if isinstance(section, dict) and "file" in section:
+            path = paths.find(f"{key} > file", str(section.pop("file")))
+            if isinstance(written := section.get("items", []), list):
+                section["items"] = [*read_questionnaire(path, path.name), *written]
+    return values
+
+
 def _find_clips(clips: Path | None, paths: Paths, scratch: Path) -> Found:
     found = Found({}, [], [])
     if clips is not None:
@@ -124,7 +141,9 @@ def _find_clips(clips: Path | None, paths: Paths, scratch: Path) -> Found:
             )
     if paths.upload:
         elsewhere = find_takes(paths.upload)
-        return replace(found, scores=list(dict.fromkeys(found.scores + elsewhere.scores)))
+        scores = dict.fromkeys(found.scores + elsewhere.scores)
+        others = dict.fromkeys([*found.others, *filter(is_image, elsewhere.others)])
+        return replace(found, scores=list(scores), others=list(others))
     return found
 
 
@@ -132,8 +151,12 @@ def _fill(
     study: Study, found: Found, named: dict[str, Path], confined: bool, progress: Progress
 ) -> list[str]:
     used = {*named.values()}
-    found = replace(found, others=[f for f in found.others if f not in used and f.suffix != ".toml"])
-    notes = import_clips(study, found, named.get("clip_table"), confined=confined, progress=progress)
+    found = replace(
+        found, others=[f for f in found.others if f not in used and f.suffix != ".toml"]
+    )
+    notes = import_clips(
+        study, found, named.get("clip_table"), confined=confined, progress=progress
+    )
     if votes := named.get("votes"):
         notes += import_votes(study, votes, name=votes.name, progress=progress)
     return notes

@@ -4,44 +4,45 @@ Every row is checked before anything is written. Rows are then written in short 
 that raters never wait, and stay out of the results until the last is in.
 """
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from itertools import groupby, pairwise
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from django.db import transaction
 from django.db.models import F
 
 from analysis.errors import EarpanelError
-from analysis.files.clips import match_clips
-from analysis.files.numbers import to_numbers
 from analysis.files.reading import listed, place
 from analysis.progress import Progress, unwatched
 from analysis.votes.reading import read_votes
-from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted
-from annotate.listening import places
-from annotate.listening.models import Import, Rater, Tally, Trial, Vote
-from annotate.listening.table import standing_votes
-from annotate.studies.building import add_group
+from annotate.archive.vote_checking import MEASURES, checked_votes, subject_of
+from annotate.listening import clip_sets, places
+from annotate.listening.models import Import, Rater, Slot, Tally, Trial, Vote
+from annotate.listening.table import YES
 from annotate.studies.batches import BATCH, delete_in_batches, in_batches
-from annotate.studies.models import NAME_LENGTH, Group, Question, Study
+from annotate.studies.building import add_group
+from annotate.studies.models import Group, Study
 
-UNGROUPED = "imported"
 _FILLS_A_PLACE = (Trial.Purpose.RATING, Trial.Purpose.IMPORTED)
-_TRIAL = ["group", "rater", "clip", "purpose", "hearing"]
 
 
-def import_votes(study: Study, path: Path, *, name: str, progress: Progress = unwatched) -> list[str]:
+def import_votes(
+    study: Study, path: Path, *, name: str, progress: Progress = unwatched
+) -> list[str]:
     """Import a file of votes, whole or not at all, and return what was assumed or left out."""
     _discard_unfinished(study)
     rows = read_votes(path, name=name)
     notes = list(rows.attrs.get("notes", ()))
-    rows = _without_known(study, _checked(study, rows, notes), notes)
+    rows = checked_votes(study, rows, notes)
     if rows.empty:
         return notes
     batch = Import.objects.create(study=study, name=name)
     groups = _groups(study, rows["group"].unique().tolist())
-    _write(batch, _trials_numbered(rows), groups, progress)
+    _write(batch, rows, groups, progress)
     with transaction.atomic():
         Import.objects.filter(pk=batch.pk).update(whole=True)
         study.mark_changed()
@@ -57,107 +58,6 @@ def _discard_unfinished(study: Study) -> None:
         batch.delete()
 
 
-def _checked(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """The rows in the study's own spellings, with the ids of their clips and questions."""
-    for column in ("group", "question", "purpose", "excluded", "order", "seconds"):
-        if column not in rows:
-            rows[column] = ""
-    if (blank := rows["label"] == "").any():
-        notes.append(f"{place(rows)}: left out {counted(blank.sum(), 'row')} with no label.")
-        rows = rows[~blank]
-    for column in ("clip", "rater"):
-        _refuse(rows, rows[column] == "", f"the vote names no {column}.")
-    _refuse(rows, rows["rater"].str.len() > NAME_LENGTH, "the rater's name is too long.")
-    purpose = rows["purpose"].replace({"": "imported", "rating": "imported"})
-    purposes = Trial.Purpose.values
-    _refuse(rows, ~purpose.isin(purposes), f"the purpose is not one of {listed(purposes)}.")
-    rows = rows.assign(
-        purpose=purpose,
-        group=_group_names(study, rows, notes),
-        order=to_numbers(rows, "order"),
-        seconds=to_numbers(rows, "seconds"),
-    )
-    return _of_known_clips(study, pd.concat(_by_question(study, rows, notes)).sort_index(), notes)
-
-
-def _refuse(rows: pd.DataFrame, faulty: pd.Series, cause: str) -> None:
-    if faulty.any():
-        raise EarpanelError(f"{place(rows, faulty.idxmax())}: {cause}")
-
-
-def _group_names(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.Series:
-    written = rows["group"].replace("", UNGROUPED)
-    declared = list(study.groups.values_list("name", flat=True))
-    known = match_labels(written.unique().tolist(), declared)
-    if new := sorted(set(written.unique()) - known.keys()):
-        too_long = written.str.len() > Group._meta.get_field("name").max_length
-        _refuse(rows, too_long, "the group's name is too long.")
-        notes.append(f"{place(rows)}: added the group {listed(new)} for its votes.")
-    return written.map(known).fillna(written)
-
-
-def _by_question(study: Study, rows: pd.DataFrame, notes: list[str]) -> Iterator[pd.DataFrame]:
-    questions = {question.name: question for question in study.questions.all()}
-    written = rows["question"].unique().tolist()
-    names = match_labels(written, list(questions))
-    if len(questions) == 1:
-        names[""] = next(iter(questions))
-    cause = f"its “question” should be one of the study's: {listed(questions)}."
-    _refuse(rows, rows["question"] == "" if "" not in names else pd.Series(False), cause)
-    _refuse(rows, pd.Series(not names.keys() & written, rows.index), cause)
-    if others := sorted(set(written) - names.keys()):
-        notes.append(f"{place(rows)}: left out {listed(others)}, which the study does not ask.")
-    for name, answers in rows.groupby(rows["question"].map(names)):
-        question = questions[str(name)]
-        yield answers.assign(question=question.pk, label=_labels(question, answers))
-
-
-def _labels(question: Question, rows: pd.DataFrame) -> pd.Series:
-    labels = rows["label"].map(match_labels(rows["label"].unique().tolist(), question.options))
-    if (unknown := labels.isna()).any():
-        raise EarpanelError(
-            f"{place(rows, unknown.idxmax())}: “{rows['label'][unknown].iloc[0]}” does not answer "
-            f"“{question.name}”. Its options are {listed(question.options)}."
-        )
-    return labels
-
-
-def _of_known_clips(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    ids = dict(study.clips.values_list("name", "pk"))
-    matches = match_clips(rows["clip"].unique().tolist(), ids)
-    clips = rows["clip"].map({written: ids[name] for written, name in matches.items()})
-    if (unknown := clips.isna()).any():
-        names = listed(rows["clip"][unknown].unique())
-        if unknown.all():
-            raise EarpanelError(
-                f"{place(rows)}: none of its clips ({names}) is in the study, which has "
-                f"{listed(ids) or 'no clips yet'}."
-            )
-        notes.append(
-            f"{place(rows)}: left out {counted(unknown.sum(), 'vote')} on clips that are not in "
-            f"the study: {names}."
-        )
-    return rows[~unknown].assign(clip=clips[~unknown].astype(int))
-
-
-def _without_known(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """A file that is brought twice would otherwise pass for perfectly consistent repeats."""
-    key = ["group", "rater", "clip", "question"]
-    fields = ("trial__group__name", "trial__rater__name", "clip", "question")
-    known = {
-        row
-        for question in study.questions.all()
-        for row in standing_votes(question).values_list(*fields).iterator()
-    }
-    if known and (again := pd.MultiIndex.from_frame(rows[key]).isin(known)).any():
-        notes.append(
-            f"{place(rows)}: left out {counted(again.sum(), 'vote')}, since the study already has "
-            "the same rater's vote on that clip."
-        )
-        return rows[~again]
-    return rows
-
-
 def _groups(study: Study, names: list[str]) -> dict[str, Group]:
     groups = {group.name: group for group in study.groups.filter(name__in=names)}
     for name in sorted(set(names) - groups.keys()):
@@ -166,46 +66,76 @@ def _groups(study: Study, names: list[str]) -> dict[str, Group]:
                 study, name, invite=[], access=Group.Access.NONE, votes_per_clip=0
             )
             places.add_tallies(groups[name], study.clips.all())
+            clip_sets.add_tallies(groups[name])
     return groups
 
 
-def _trials_numbered(rows: pd.DataFrame) -> pd.DataFrame:
-    """A rater's answers to several questions on one hearing of a clip make one trial."""
-    rows = rows.sort_values("order", kind="stable", na_position="first")
-    rows["hearing"] = rows.groupby([*_TRIAL[:-1], "question"], sort=False).cumcount()
-    rows["trial"] = rows.groupby(_TRIAL, sort=False).ngroup()
-    return rows.sort_values("trial", kind="stable")
-
-
 def _write(batch: Import, rows: pd.DataFrame, groups: dict[str, Group], progress: Progress) -> None:
-    raters = _raters(rows, groups)
-    tallies = Tally.objects.filter(group__in=groups.values()).values_list("group", "clip", "pk")
-    tally_ids = {(group, clip): pk for group, clip, pk in tallies}
+    raters, tallies = _raters(rows, groups), _Tallies(batch.study, groups)
     starts = rows["trial"].searchsorted(range(0, rows["trial"].iloc[-1] + BATCH + 1, BATCH))
-    for start, end in zip(starts, starts[1:], strict=False):
-        trials: dict[int, Trial] = {}
-        votes = []
-        for row in rows.iloc[start:end].to_dict("records"):
-            if (trial := trials.get(row["trial"])) is None:
-                rater = raters[row["group"], row["rater"]]
-                rater.answered += 1
-                trial = trials[row["trial"]] = Trial(
-                    imported=batch,
-                    rater_id=rater.pk,
-                    group_id=rater.group_id,
-                    tally_id=tally_ids[rater.group_id, row["clip"]],
-                    purpose=row["purpose"],
-                    has_place=row["purpose"] in _FILLS_A_PLACE and not row["excluded"],
-                    order=rater.answered,
-                    seconds=None if pd.isna(row["seconds"]) else row["seconds"],
-                )
-            answer = {"label": row["label"], "excluded": row["excluded"]}
-            votes.append(Vote(trial=trial, question_id=row["question"], clip_id=row["clip"], **answer))
+    for start, end in pairwise(starts):
+        trials, votes, slots = [], [], []
+        for _, found in groupby(rows.iloc[start:end].to_dict("records"), itemgetter("trial")):
+            answers = list(found)
+            rater = raters[answers[0]["group"], answers[0]["rater"]]
+            trials.append(trial := _trial(batch, rater, answers, tallies))
+            votes += [_vote(trial, row) for row in answers]
+            if batch.study.compared_by:
+                shown = {row["slot"]: row["clip"] for row in answers if row["slot"]}
+                slots += [
+                    Slot(trial=trial, position=at, clip_id=clip) for at, clip in shown.items()
+                ]
         with transaction.atomic():
-            Trial.objects.bulk_create(trials.values())
+            Trial.objects.bulk_create(trials)
+            Slot.objects.bulk_create(slots)
             Vote.objects.bulk_create(votes)
         progress(int(end), len(rows))
     Rater.objects.bulk_update(raters.values(), ["answered"], batch_size=BATCH)
+
+
+class _Tallies:
+    """Finds the tally that a trial fills a place on. A comparison outside the design has none."""
+
+    def __init__(self, study: Study, groups: dict[str, Group]) -> None:
+        self._ids, self._used = defaultdict(list), Counter[tuple[int, object]]()
+        tallies = Tally.objects.filter(group__in=groups.values()).order_by("pk")
+        if study.compared_by:
+            members = tallies.exclude(clip_set=None).values_list("pk", "group", "clip_set__clips")
+            for (tally, group), found in groupby(members, itemgetter(0, 1)):
+                self._ids[group, subject_of(clip for *_, clip in found)].append(tally)
+        else:
+            for tally, group, clip in tallies.values_list("pk", "group", "clip"):
+                self._ids[group, clip].append(tally)
+
+    def next_for(self, rater: Rater, subject: object) -> int | None:
+        ids = self._ids.get((rater.group_id, subject), [None])
+        if len(ids) == 1:
+            return ids[0]
+        self._used[rater.pk, subject] += 1
+        return ids[self._used[rater.pk, subject] % len(ids)]
+
+
+def _trial(batch: Import, rater: Rater, answers: list[dict[Any, Any]], tallies: _Tallies) -> Trial:
+    first = answers[0]
+    rating = first["purpose"] in _FILLS_A_PLACE
+    tally = tallies.next_for(rater, first["subject"]) if rating else None
+    rater.answered += 1
+    return Trial(
+        imported=batch,
+        rater_id=rater.pk,
+        group_id=rater.group_id,
+        tally_id=tally,
+        purpose=first["purpose"],
+        has_place=tally is not None and not all(row["excluded"] for row in answers),
+        order=rater.answered,
+        hasty=first["hasty"] == YES,
+        **{name: first[name] if 0 <= first[name] < 2**31 else None for name in MEASURES},
+    )
+
+
+def _vote(trial: Trial, row: dict[Any, Any]) -> Vote:
+    answer = {name: row[name] for name in ("slot", "label", "excluded")}
+    return Vote(trial=trial, question_id=row["question"], clip_id=row["clip"] or None, **answer)
 
 
 def _raters(rows: pd.DataFrame, groups: dict[str, Group]) -> dict[tuple[str, str], Rater]:

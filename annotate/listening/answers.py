@@ -31,6 +31,7 @@ class Answer:
     answers: Mapping[str, Any] = field(default_factory=dict)
     revision: int = 0
     fault: str = ""
+    edition: str = ""
     seconds: float | None = None
     heard_seconds: float | None = None
     plays: int | None = None
@@ -69,11 +70,13 @@ def labels_of(study: Study, shown: OpenTrial, answer: Answer) -> dict[str, list[
     for name in answer.answers:
         if name not in names:
             raise EarpanelError(f"There is no question “{name}”. There are: {', '.join(names)}.")
+    # A page from before an edit cannot answer a question that was added since.
+    outdated = answer.edition not in ("", study.edition) and bool(answer.answers)
     labels = {}
     for question in study.asked:
         if (given := answer.answers.get(question.name)) not in (None, ""):
             labels[question.name] = KINDS[question.kind].labels(question, given, len(shown.clips))
-        elif question.required:
+        elif question.required and not outdated:
             raise EarpanelError(f"The question “{question.name}” needs an answer.")
     return labels
 

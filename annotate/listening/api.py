@@ -67,6 +67,7 @@ class Joining(serializers.Serializer):
 class Answering(serializers.Serializer):
     answers = serializers.DictField(required=False)
     fault = serializers.CharField(max_length=MAX_FAULT, required=False)
+    edition = serializers.CharField(max_length=32, required=False)
     revision = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER, required=False)
     seconds = serializers.FloatField(min_value=0, max_value=MAX_NUMBER, required=False)
     heard_seconds = serializers.FloatField(min_value=0, max_value=MAX_NUMBER, required=False)

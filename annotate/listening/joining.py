@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext
 
+from annotate.jobs.queue import enqueue
 from annotate.listening import places, recruiters
 from annotate.listening.models import Rater, Tally
 from annotate.listening.path import resume
@@ -64,6 +65,7 @@ def withdraw(known: Rater) -> Standing:
                 setattr(rater, field.attname, field.get_default())
         rater.outcome = Rater.Outcome.WITHDREW
         rater.group.study.mark_changed()
+        enqueue("forget", rater.group.study_id)
     return Standing(rater, "done")
 
 

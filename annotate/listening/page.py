@@ -61,6 +61,7 @@ def render_page(
         "page": {
             "joinUrl": join_url,
             "apiUrl": api_url,
+            "edition": study.edition,
             "listenSeconds": seconds_to_hear(study),
             "comparedBy": study.compared_by,
             "hasPassages": any(question.kind == "passage" for question in study.asked),

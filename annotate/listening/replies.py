@@ -20,6 +20,7 @@ def describe(standing: Standing, *, origin: str, sounds: str) -> dict[str, Any]:
     reply: dict[str, Any] = {
         "state": standing.state,
         "answered": rater.answered - rater.trained,
+        "edition": rater.group.study.edition,
         "trials": [_trial(each, origin + sounds) for each in standing.trials],
     }
     if standing.step:

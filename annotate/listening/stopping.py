@@ -14,7 +14,7 @@ from django.db import transaction
 from analysis.trials.stopping import Rule, learn
 from annotate.listening import places, sql
 from annotate.studies.batches import in_batches
-from annotate.studies.consistency import STOPPABLE
+from annotate.studies.consistency import LEAST_CAP, STOPPABLE
 from annotate.studies.models import Group, Question
 from annotate.studies.questions import KINDS
 
@@ -43,9 +43,13 @@ _learnt: dict[int, Learnt] = {}
 _learning = threading.Lock()
 
 
+def stops_early(group: Group) -> bool:
+    return bool(group.study.stopping.get("adaptive")) and group.votes_per_clip >= LEAST_CAP
+
+
 def reconsider(group: Group, tally_id: int) -> None:
     """After a vote on a clip, inside its transaction."""
-    if not group.study.stopping.get("adaptive"):
+    if not stops_early(group):
         return
     sql.rows("UPDATE studies_group SET answers = answers + 1 WHERE id = %s", group.pk)
     learnt = _learnt.get(group.pk)
@@ -59,7 +63,7 @@ def reconsider(group: Group, tally_id: int) -> None:
 
 
 def keep_learning(group: Group, revision: int, answers: int) -> None:
-    if not group.study.stopping.get("adaptive"):
+    if not stops_early(group):
         return
     basis, learnt = (group.study.edition, revision), _learnt.get(group.pk)
     if learnt and learnt.basis == basis and answers <= learnt.answers * GROWTH:
@@ -67,7 +71,7 @@ def keep_learning(group: Group, revision: int, answers: int) -> None:
     if _learning.acquire(blocking=False):
         try:
             votes = _votes(group, "r.group_id", group.pk)
-            rules = {each.pk: _learn(each, votes[each.pk]) for each in _deciding(group)}
+            rules = {each.pk: _learn(group, each, votes[each.pk]) for each in _deciding(group)}
             _learnt[group.pk] = Learnt(rules, basis, answers)
             _mark(group, frozenset.intersection(*(rule.settled_clips for rule in rules.values())))
         finally:
@@ -78,9 +82,10 @@ def _deciding(group: Group) -> list[Question]:
     return [each for each in group.study.asked if each.required and each.kind in STOPPABLE]
 
 
-def _learn(question: Question, votes: list[tuple[int, int, Any]]) -> Rule:
+def _learn(group: Group, question: Question, votes: list[tuple[int, int, Any]]) -> Rule:
     span = KINDS[question.kind].span(question)
-    return learn(votes, span=span) if span else learn(votes, options=len(question.options))
+    options = None if span else len(question.options)
+    return learn(votes, options=options, span=span, cap=group.votes_per_clip)
 
 
 def _votes(group: Group, column: str, value: int) -> dict[int, list[tuple[int, int, Any]]]:

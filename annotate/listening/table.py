@@ -145,8 +145,9 @@ def marked_passages(clip: Clip) -> list[dict[str, Any]]:
         revision=F("trial__revision"),
         excluded="",
         trial__rater__excluded="",
-        trial__purpose=Trial.Purpose.RATING,
+        trial__purpose__in=(Trial.Purpose.RATING, Trial.Purpose.IMPORTED),
     )
+    votes = votes.exclude(trial__imported__whole=False)
     who = ("question__name", "trial__rater__name", "trial__group__name")
     return [
         {"question": question, "rater": rater, "group": group, "start": start, "end": end}

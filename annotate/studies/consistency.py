@@ -10,6 +10,8 @@ from annotate.studies.questions import KINDS
 from annotate.studies.sections import refuse_repeats
 
 STOPPABLE = ("choice", "scale", "slider")
+LEAST_CAP = 5
+"""With fewer votes per clip, adaptive stopping has too little to save."""
 
 
 def check_as_a_whole(definition: dict[str, Any]) -> None:
@@ -29,6 +31,9 @@ def check_as_a_whole(definition: dict[str, Any]) -> None:
         compared_by or not any(q.required and q.kind in STOPPABLE for q in questions.values())
     ):
         _refuse("stopping", "It needs a required choice, scale or slider about single clips.")
+    caps = [group["votes_per_clip"] for group in definition["groups"].values()]
+    if definition["stopping"]["adaptive"] and max(caps, default=LEAST_CAP) < LEAST_CAP:
+        _refuse("stopping", f"It needs a group with {LEAST_CAP} votes per clip or more.")
     if compared_by == "mushra" and definition["beside"]["reference"]:
         _refuse("beside", "MUSHRA has its own reference: see comparison > reference.")
     _check_questionnaires(definition)

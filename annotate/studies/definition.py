@@ -22,6 +22,7 @@ from annotate.studies.question_sections import (
     BesideSection,
     ComparisonSection,
     ListeningSection,
+    PitchSection,
     QuestionSection,
     StoppingSection,
 )
@@ -97,7 +98,7 @@ class Definition(Section):
     quality = QualitySection(label="Checks and screening")
     stopping = StoppingSection(label="Adaptive stopping")
     closing_questionnaire = QuestionnaireSection(label="Questionnaire after the rating")
-    pitch = serializers.DictField(default=dict, label="Pitch tracking")
+    pitch = PitchSection(label="Pitch tracking")
 
     def to_internal_value(self, data: Any) -> dict[str, Any]:
         if isinstance(data, Mapping):

@@ -17,6 +17,10 @@ LONGEST_SIDE = 2400
 MAX_PIXELS = 80_000_000
 
 
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES
+
+
 def attach_images(study: Study, files: Iterable[Path], *, folder: Path | None = None) -> list[str]:
     """Give clips the images that their rows name, from among `files` or relative to `folder`.
 
@@ -24,7 +28,7 @@ def attach_images(study: Study, files: Iterable[Path], *, folder: Path | None = 
     """
     if not (column := study.beside.get("image")):
         return []
-    pictures = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
+    pictures = [path for path in files if is_image(path)]
     wanting, problems = defaultdict(list), []
     for clip in study.clips.only("study", "performer", "metadata"):
         wanting[cell(clip, column).replace("\\", "/")].append(clip.pk)

@@ -6,6 +6,8 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from analysis.audio.pitch_settings import DEFAULT_PITCH, RANGES, PitchSettings
+from analysis.errors import EarpanelError
 from annotate.studies.models import NAME_LENGTH
 from annotate.studies.questions import KINDS
 from annotate.studies.sections import (
@@ -173,3 +175,25 @@ class StoppingSection(Section):
         label="Stop when the consensus is sure",
         help_text="Clear clips get fewer votes. The votes per clip become the most a clip can get.",
     )
+
+
+class PitchSection(Section):
+    method = Choice(
+        list(RANGES),
+        default=DEFAULT_PITCH.method,
+        label="Pitch tracker",
+        help_text="swift-f0 copes best with noise. pyin is slower, and reaches lower and higher.",
+    )
+    min_hz = serializers.FloatField(default=DEFAULT_PITCH.min_hz, label="Lowest pitch (Hz)")
+    max_hz = serializers.FloatField(default=DEFAULT_PITCH.max_hz, label="Highest pitch (Hz)")
+    voicing = serializers.FloatField(
+        default=DEFAULT_PITCH.voicing,
+        label="Voicing threshold",
+        help_text="From 0 to 1: how sure the tracker must be that a sound has a pitch.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return PitchSettings.from_dict(attrs).to_dict()
+        except EarpanelError as error:
+            raise ValidationError(str(error)) from None

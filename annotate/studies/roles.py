@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from analysis.files.clips import match_clips
+from analysis.files.clips import clip_name, match_clips
 from analysis.files.reading import listed
 from analysis.trials import kinds
 from annotate.studies.batches import in_batches
@@ -73,17 +73,26 @@ def _missing_images(study: Study, clips: dict[str, Clip]) -> list[str]:
     return [f"The image {listed(missing)} has not been added."] if missing else []
 
 
+def _respell_examples(study: Study, clips: dict[str, Clip]) -> None:
+    """People write "Take 1.wav" for the clip "take 1"."""
+    examples = study.training + study.gold
+    found = match_clips([name for e in examples for name in (e["clip"], *e["against"])], clips)
+    if any(written != name for written, name in found.items()):
+        for example in examples:
+            example["clip"] = found.get(example["clip"], example["clip"])
+            example["against"] = [found.get(name, name) for name in example["against"]]
+        study.save(update_fields=["training", "gold"])
+
+
 def _set_aside(study: Study, clips: dict[str, Clip]) -> list[str]:
+    _respell_examples(study, clips)
     problems = []
     for role, examples in ((Clip.Role.TRAINING, study.training), (Clip.Role.GOLD, study.gold)):
         names = {name for each in examples for name in (each["clip"], *each["against"])}
         for name in names & clips.keys():
             clips[name].role = role
         if missing := sorted(names - clips.keys()):
-            problems.append(
-                f"The {role} clip {listed(missing)} is not in the study, so it is skipped. "
-                "A clip's name is its file's, without the extension."
-            )
+            problems.append(f"The {role} clip {listed(missing)} is not in the study.")
     return problems
 
 
@@ -103,7 +112,7 @@ def _find_references(study: Study, clips: dict[str, Clip]) -> list[str]:
     items, wanted = defaultdict(list), study.comparison["reference"]
     for clip in clips.values():
         folder, _, stem = clip.name.rpartition("/")
-        clip.item, clip.condition = clip.item or folder, clip.condition or stem
+        clip.item, clip.condition = clip.item or folder, clip.condition or clip_name(stem)
         items[clip.item].append(clip)
     lacking = []
     for item, versions in items.items():
@@ -127,20 +136,22 @@ def _add_anchors(study: Study, clips: list[Clip]) -> bool:
     stale = anchors.exclude(reference__in=references).filter(slots=None)
     dropped, _ = Clip.objects.filter(pk__in=list(stale.values_list("pk", flat=True))).delete()
     had = {(c.item, c.condition) for c in clips} | set(anchors.values_list("item", "condition"))
+    names = set(study.clips.values_list("name", flat=True)) if references else set()
     new = Clip.objects.bulk_create(
         Clip(
             study=study,
-            name=f"{reference.name[: NAME_LENGTH - 20]} ({anchor})",
+            name=name,
             role=Clip.Role.ANCHOR,
             reference=reference,
             item=reference.item,
             condition=anchor,
             performer=reference.performer,
-            **{name: getattr(reference, name) for name in (*_SOUND, "image")},
+            **{key: getattr(reference, key) for key in (*_SOUND, "image")},
         )
         for reference in references
         for anchor in ANCHORS
         if (reference.item, anchor) not in had
+        and (name := f"{reference.item[: NAME_LENGTH - 20]}/{anchor}".lstrip("/")) not in names
     )
     queue_intake(new)
     return bool(new or dropped)

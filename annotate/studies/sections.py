@@ -14,7 +14,7 @@ from annotate.studies.models import NAME_LENGTH
 
 MAX_TEXT = 20_000
 MAX_COUNT = 10**9
-NAME = re.compile(r"\w[\w .-]*\Z")
+NAME = re.compile(r"\A\w[\w .-]*\Z")
 NAME_RULE = "Use letters, digits, spaces, dots and hyphens, starting with a letter or digit."
 
 

@@ -26,20 +26,20 @@ Opener = Callable[[], IO[bytes]]
 
 
 def sound_response(request: HttpRequest, clip: Clip) -> HttpResponseBase:
-    return _stored_response(request, clip.playable)
+    return stored_response(request, clip.playable)
 
 
 def image_response(request: HttpRequest, clip: Clip) -> HttpResponseBase:
     if not clip.image:
         raise Http404
-    return _stored_response(request, clip.image)
+    return stored_response(request, clip.image)
 
 
 def made_sound_response(request: HttpRequest, content: bytes, suffix: str) -> HttpResponseBase:
     return _response(request, lambda: io.BytesIO(content), len(content), suffix)
 
 
-def _stored_response(request: HttpRequest, name: str) -> HttpResponseBase:
+def stored_response(request: HttpRequest, name: str) -> HttpResponseBase:
     size = default_storage.size(name)
     return _response(request, lambda: default_storage.open(name), size, Path(name).suffix)
 

@@ -6,7 +6,7 @@ import { page } from "./page.js";
 const TIMEOUT_MS = 20000;
 const LONGEST_WAIT_MS = 10000;
 const FRESH_MS = 60000;
-const REFUSALS = [400, 401, 404];
+const REFUSALS = [400, 401, 404, 413];
 
 export class Connection {
   #busy = false;

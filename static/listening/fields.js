@@ -104,8 +104,8 @@ export class Slider {
     input.addEventListener("input", set);
     input.addEventListener("pointerdown", () => (moved = false));
     // Safari ignores a tap on the track, and no browser reports one on the hidden handle.
-    input.addEventListener("click", ({ clientX, detail }) => {
-      if (moved || !detail) return;
+    input.addEventListener("pointerup", ({ clientX, button }) => {
+      if (moved || button || input.matches(":disabled")) return;
       const { left, width } = input.getBoundingClientRect();
       input.value = Number(input.min) + ((clientX - left) / width) * (input.max - input.min);
       set();

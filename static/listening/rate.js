@@ -40,7 +40,10 @@ function follow(latest) {
     // but not if the trial was answered in another tab.
     if (!screen.begun || standing.answered >= number) screen.drop();
   }
-  advance();
+  // The study was edited, so this page may ask the wrong questions.
+  const idle = !(screen.trial && screen.begun) && !connection.unsent.length && !standing.step;
+  if (idle && standing.trials.length && standing.edition !== page.edition) location.reload();
+  else advance();
 }
 
 function advance() {
@@ -57,6 +60,7 @@ function advance() {
   showWayBack(connection.key, unsent || screen.trial ? {} : standing);
   element("change").hidden = !canChange();
   element("stop-early")?.toggleAttribute("hidden", !next || !standing.answered || unsent);
+  if (standing.outcome === "withdrew") say("saving", "");
   element("help").hidden = !connection.key || standing.outcome === "withdrew";
 }
 
@@ -94,7 +98,7 @@ function answer(trial, body) {
   answered.add(pathOf(trial));
   if (trial.training) remember("practised", true);
   remember("last", trial.training || body.fault ? null : { trial, body, key: connection.key });
-  connection.send(pathOf(trial), body);
+  connection.send(pathOf(trial), { ...body, edition: page.edition });
 }
 
 function send(path, body) {
@@ -118,13 +122,21 @@ function revoked() {
   showScreen("revoked");
 }
 
+// A whole class may arrive at once, and be asked by the server to wait.
+async function join(waitMs = 1000) {
+  try {
+    if (await connection.join(element("recruiter-id")?.value ?? page.recruiterId)) say("trouble", "id");
+  } catch {
+    say("trouble", "offline");
+    await new Promise((resolve) => setTimeout(resolve, waitMs * (1 + Math.random())));
+    await join(Math.min(2 * waitMs, 8000));
+  }
+}
+
 element("consent").addEventListener("submit", async (event) => {
   event.preventDefault();
   element("agree").disabled = true;
-  const refusal = await connection
-    .join(element("recruiter-id")?.value ?? page.recruiterId)
-    .catch(() => say("trouble", "unreachable"));
-  if (refusal) say("trouble", "id");
+  await join();
   element("agree").disabled = false;
 });
 onClick(".read", () => {

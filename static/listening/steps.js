@@ -42,8 +42,8 @@ export class Steps {
     this.#step = null;
   }
 
-  #offer(id, sound, onChange, options) {
-    element(id).replaceChildren(...new Deck(player, [sound], onChange, options).buttons);
+  #offer(id, { url }, onChange, options) {
+    element(id).replaceChildren(...new Deck(player, [{ url }], onChange, options).buttons);
   }
 
   #ask(answers) {

@@ -1,6 +1,6 @@
 // The screen of one trial: its sounds, its image and its questions, and the feedback on practice.
 import { Deck } from "./deck.js";
-import { keepOnly, download, nearest } from "./downloads.js";
+import { download, keepOnly } from "./downloads.js";
 import { element, letterOf, message, onClick, page, say, showScreen } from "./page.js";
 import { Questions } from "./questions.js";
 
@@ -21,7 +21,7 @@ export class TrialScreen {
   constructor(player, Passages, listener) {
     Object.assign(this, { player, listener });
     this.questions = new Questions((answers) => this.#answer({ answers }), Passages);
-    onClick("#continue", () => this.#finish());
+    onClick("#continue", () => performance.now() - this.#shownAt > SHORTEST_ANSWER_MS && this.#finish());
     onClick("#skip", () => {
       element("unheard-dialog").close();
       const cause = player.fault || `nothing heard after ${player.heardSeconds.toFixed(1)} s of play`;
@@ -55,7 +55,7 @@ export class TrialScreen {
     element("deck").replaceChildren(...deck.buttons.slice(trial.clips.length), ...deck.buttons.slice(0, trial.clips.length));
     this.questions.begin(trial, deck, earlier?.answers);
     element("image").hidden = !trial.image;
-    if (trial.image) element("image").firstElementChild.src = nearest(trial.image.url);
+    if (trial.image) element("image").firstElementChild.src = trial.image.url;
     this.#draw();
     setTimeout(() => this.#draw(), SHORTEST_ANSWER_MS + 10);
     showScreen("trial");
@@ -126,7 +126,7 @@ export class TrialScreen {
     const verdict = verdicts.length ? (verdicts.every(({ met }) => met) ? "right" : "wrong") : "neither";
     element("feedback").dataset.verdict = verdict;
     say("verdict", verdict);
-    this.#reviewing = true;
+    [this.#reviewing, this.#shownAt] = [true, performance.now()];
     this.player.pause();
     this.#draw();
     element("continue").focus();

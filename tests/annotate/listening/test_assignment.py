@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
@@ -130,3 +131,44 @@ def test_a_vote_reads_no_table_from_end_to_end(make_study, listener):
     assert [step for step in plans if step.startswith("SCAN listening")] == []
     assert any("least_voted (group_id=? AND offered=? AND settled=? AND" in step for step in plans)
     assert len(statements) <= 16
+
+
+def circles_of_raters():
+    circles = []
+    for clip in votes_by_clip():
+        raters = set(Vote.objects.filter(clip__name=clip).values_list("trial__rater", flat=True))
+        circles = [each for each in circles if not each & raters] + [
+            raters.union(*(each for each in circles if each & raters))
+        ]
+    return len(circles)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_even_the_sparsest_design_connects_all_raters(make_study, listener, seed):
+    study = make_study(clips=24, votes_per_clip=2, clips_per_rater=2, more={"seed": seed})
+    while (rater := listener(study)).trials:
+        rater.finish()
+    assert (votes_by_clip().total(), circles_of_raters()) == (48, 1)
+
+
+def test_shared_clips_connect_a_few_raters_on_many_clips(make_study, listener):
+    study = make_study(clips=40, clips_per_rater=3, shared_clips=1)
+    for _ in range(4):
+        listener(study).finish()
+    assert circles_of_raters() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_racing_raters_give_exactly_the_votes_that_are_wanted(make_study, listener):
+    study = make_study(clips=12, votes_per_clip=3)
+
+    def take_part(_):
+        rater = listener(study)
+        while rater.state != "done":
+            rater.finish()
+            rater.resume()
+        connection.close()
+
+    with ThreadPoolExecutor(8) as raters:
+        list(raters.map(take_part, range(8)))
+    assert (list(votes_by_clip().values()), Vote.objects.count()) == ([3] * 12, 36)

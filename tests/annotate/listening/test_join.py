@@ -1,6 +1,8 @@
 import pytest
 
+from annotate.listening.joining import replace_link, revoke
 from annotate.listening.models import Rater
+from annotate.listening.preview import start_preview
 from annotate.studies.building import set_state
 
 EXPERTS = {"expert": {"access": "invite", "votes_per_clip": 2}}
@@ -82,3 +84,23 @@ def test_nothing_that_a_rater_receives_names_a_clip(client, make_study, listener
     page = client.get(rater.link.get_absolute_url())
     assert "In tune?" in page.text
     assert "secret" not in page.text + str(rater.reply)
+
+
+def test_a_replaced_invitation_keeps_its_rater_and_shuts_out_the_old_device(make_study, listener):
+    old = listener(make_study(groups=EXPERTS), "expert")
+    old.answer()
+    revoke(old.link)
+    new = listener(None, link=replace_link(old.link))
+    assert (new.reply["answered"], Rater.objects.count()) == (1, 1)
+    assert old.client.get("/api/v1/trials/").status_code == 401
+
+
+def test_only_the_session_that_began_a_preview_can_open_it(client, owner, rf, make_study):
+    request = rf.get("/")
+    request.session = owner.session
+    address = start_preview(request, make_study(state="draft").groups.get())
+    request.session.save()
+    sound = owner.get(f"{address}api/trials/").json()["trials"][0]["clips"][0]["url"]
+    assert [owner.get(url).status_code for url in (address, sound)] == [200, 200]
+    statuses = [client.get(url).status_code for url in (address, sound, f"{address}api/trials/")]
+    assert statuses == [302, 302, 404]
