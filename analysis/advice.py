@@ -12,7 +12,9 @@ import pandas as pd
 from analysis.audio.take import Take
 from analysis.descriptors.catalogue import Descriptor, look_up
 from analysis.descriptors.description import describe_take, lacks
+from analysis.descriptors.drawing import take_drawing
 from analysis.descriptors.passages import OFF_CENTS, Judgement, judge
+from analysis.descriptors.tuning import DEFAULT_TUNING, TuningSettings
 from analysis.errors import EarpanelError
 from analysis.experiments import predict
 from analysis.files.plain import plain
@@ -43,13 +45,19 @@ class Advice:
     against_score: bool = False
     passages: list[dict[str, Any]] = field(default_factory=list)
     """`start` and `end` in seconds, `cents` and `direction`, in order of time."""
-    notes: list[dict[str, float]] = field(default_factory=list)
     descriptors: dict[str, float | None] = field(default_factory=dict)
-    contour: dict[str, Any]
-    """`step` in seconds, and `midi` for each frame."""
+    drawing: dict[str, Any]
+    """The pitch, the notes and their targets, as `take_drawing` gives them."""
 
     def to_dict(self) -> dict[str, Any]:
         return plain(self)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each passage that is off, or one row if none is, each with the verdict."""
+        whole = {"verdict": self.verdict, "probability": self.probability}
+        whole |= {"tuning_hz": self.tuning_hz, "mean_error_cents": self.mean_error_cents}
+        passages = self.passages or [dict.fromkeys(["start", "end", "cents", "direction"])]
+        return pd.DataFrame([whole | passage for passage in passages])
 
 
 def measured_by(model: Model) -> list[Descriptor]:
@@ -64,12 +72,8 @@ def measured_by(model: Model) -> list[Descriptor]:
 
 def advise(take: Take, model: Model | None = None) -> Advice:
     needed = measured_by(model) if model else []
-    contour = take.contour.at_standard_step()
-    seconds = float(contour.voiced.sum() * contour.step)
-    heard: dict[str, Any] = {
-        "sung_seconds": seconds,
-        "contour": {"step": contour.step, "midi": contour.midi.round(2)},
-    }
+    seconds = float(take.contour.voiced.sum() * take.contour.step)
+    heard: dict[str, Any] = {"sung_seconds": seconds, "drawing": take_drawing(take)}
     judgement = judge(take)
     if judgement is None or seconds < FEWEST_SECONDS or len(take.notes) < FEWEST_NOTES:
         reason = (
@@ -77,11 +81,12 @@ def advise(take: Take, model: Model | None = None) -> Advice:
             f"it takes at least {FEWEST_NOTES} notes and {FEWEST_SECONDS} s"
         )
         return Advice(**heard, **_cannot_tell(reason))
-    values = describe_take(take, sets={"intonation", *(entry.family for entry in needed)}).values
+    sets = {"intonation", *(entry.family for entry in needed)}
+    settings = TuningSettings(bps=model.bps) if model and model.bps else DEFAULT_TUNING
+    values = describe_take(take, sets=sets, settings=settings).values
     finding = _verdict(take, model, needed, values) if model else {"verdict": None, "sentences": []}
-    passages = [plain(found) | {"direction": found.direction} for found in judgement.passages()]
     mean_error = float(np.abs(judgement.errors).mean())
-    finding["sentences"] += _tuning_sentences(judgement, mean_error)
+    finding["sentences"] += _tuning_sentences(judgement, mean_error) + _score_sentences(take)
     return Advice(
         **heard,
         **finding,
@@ -89,11 +94,7 @@ def advise(take: Take, model: Model | None = None) -> Advice:
         tuning_cents=judgement.tuning_cents,
         mean_error_cents=mean_error,
         against_score=judgement.against_score,
-        passages=passages,
-        notes=[
-            {"onset": note.onset, "offset": note.offset, "midi": note.midi, "error_cents": error}
-            for note, error in zip(judgement.notes, judgement.errors, strict=True)
-        ],
+        passages=heard["drawing"]["passages"],
         descriptors={name: value for name, value in values.items() if value is not None},
     )
 
@@ -152,3 +153,22 @@ def _tuning_sentences(judgement: Judgement, mean_error: float) -> list[str]:
         f"{which} {abs(worst.cents):.0f} cents {worst.direction}, from {worst.start:.1f} to "
         f"{worst.end:.1f} s.",
     ]
+
+
+def _score_sentences(take: Take) -> list[str]:
+    """Faults that no passage shows, since a note that was not sung is off by no cents."""
+    if (aligned := take.alignment) is None:
+        return []
+    sentences = []
+    if len(aligned.notes) < len(aligned.score):
+        sentences.append(
+            f"Only {len(aligned.notes):,} of the score's {len(aligned.score):,} notes were heard."
+        )
+    if extra := aligned.inserted:
+        which = (
+            "One note is not in the score:"
+            if len(extra) == 1
+            else (f"{len(extra):,} notes are not in the score. The first is")
+        )
+        sentences.append(f"{which} at {extra[0].onset:.1f} s.")
+    return sentences

@@ -57,10 +57,18 @@ def by_clip(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def bins_a_semitone(table: pd.DataFrame) -> int | None:
+    """The `bps` that a table's tuning descriptors were measured with, if its outline tells."""
+    bins = [int(name[8:]) for name in map(str, table) if name[:8] == "outline_" and look_up(name)]
+    if len(bins) < 2 or len(bins) != max(bins):
+        return None
+    totals = as_numbers(table[[f"outline_{n}" for n in bins]]).sum(axis=1, min_count=1).dropna()
+    return len(bins) if np.allclose(totals, 1, atol=0.06) else None
+
+
 def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    return (
-        table.apply(pd.to_numeric, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
-    )
+    numbers = table.apply(pd.to_numeric, errors="coerce").astype(float)
+    return numbers.where(np.isfinite(numbers))
 
 
 def describe_clips(

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from analysis.descriptor_table import as_numbers, by_clip, describe_clips
+from analysis.descriptor_table import as_numbers, bins_a_semitone, by_clip, describe_clips
 from analysis.descriptors.catalogue import look_up
 from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.files.reading import listed, place
 from analysis.learning import comparison, evaluation, explanation
 from analysis.learning.dataset import Dataset, build_dataset
 from analysis.learning.learners.registry import single_learner
@@ -78,8 +78,11 @@ def train(
     dataset = prepare(descriptors, votes, [group], clips, recipe)
     single_learner(recipe.classifiers, scale=dataset.scale)
     report = evaluation.evaluate(dataset, votes, progress)
-    versions = {name: entry.version for name in dataset.names if (entry := look_up(name))}
-    return trained(dataset, report, versions), report
+    ours = [entry for name in dataset.names if (entry := look_up(name))]
+    versions = {entry.name: entry.version for entry in ours}
+    uses_histogram = any(entry.family == "tuning" for entry in ours)
+    bps = bins_a_semitone(descriptors) if uses_histogram else None
+    return trained(dataset, report, versions, bps), report
 
 
 def predict(model: Model, descriptors: pd.DataFrame) -> pd.DataFrame:
@@ -95,6 +98,11 @@ def predict(model: Model, descriptors: pd.DataFrame) -> pd.DataFrame:
             "train it again."
         )
     table = by_clip(descriptors)
+    if model.bps and (bps := bins_a_semitone(table)) not in (None, model.bps):
+        raise EarpanelError(
+            f"{place(descriptors)}: these were measured with {bps} bins a semitone, and the "
+            f"model's with {model.bps}. Describe the clips with --bps {model.bps}."
+        )
     return model.predict(as_numbers(table.filter(model.recipe.descriptors, axis="columns")))
 
 

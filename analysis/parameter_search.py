@@ -51,7 +51,7 @@ MOST_FOLDS = 20  # the work grows with their square
 @dataclass(frozen=True, kw_only=True)
 class Search(Report):
     winner: dict[str, Any]
-    """The fields of its `TuningSettings`."""
+    """Its `setting` number, and the fields of its `TuningSettings`."""
     corrected: dict[str, Any]
     uncorrected: dict[str, Any]
     thesis: dict[str, Any]
@@ -74,13 +74,21 @@ def search(
     if not 3 <= recipe.folds <= MOST_FOLDS:
         raise EarpanelError(f"The search takes 3 to {MOST_FOLDS} folds, not {recipe.folds}.")
     dataset = _dataset(contours, votes, group, clips, recipe, DEFAULT_TUNING)
-    name, learner = single_learner(recipe.classifiers, scale=dataset.scale)
+    single_learner(recipe.classifiers, scale=dataset.scale)  # refused before the long work
+    names = match_clips(dataset.clips, contours)
+    measured = [contours[names[clip]] for clip in dataset.clips]
+    columns, sets = distinct_columns(measured, stage(progress, 0, 0.7))
+    return search_columns(dataset, columns, sets, stage(progress, 0.7, 1))
+
+
+def search_columns(
+    dataset: Dataset, columns: np.ndarray, sets: np.ndarray, progress: Progress = unwatched
+) -> Search:
+    """The part of the search that sees labels, on what `distinct_columns` gave for its clips."""
+    name, learner = single_learner(dataset.recipe.classifiers, scale=dataset.scale)
     [side], settings = dataset.sides, thesis_settings()
-    columns, sets = _distinct_columns(
-        _contours_of(dataset, contours), settings, stage(progress, 0, 0.4)
-    )
     wide = replace(dataset, x=columns)
-    merits, without_fold = screen(wide, sets, stage(progress, 0.4, 1))
+    merits, without_fold = screen(wide, sets, progress)
     # Of equals the thesis's own wins, then the one with more bins and fewer caps.
     usual = settings.index(DEFAULT_TUNING)
     preferred = np.append(usual, np.arange(len(settings))[::-1])
@@ -100,7 +108,8 @@ def search(
             headline_entry(dataset, side.name, name, headline(corrected.scores), corrected.skill)
         ],
         sentences=[
-            f"Of {len(settings):,} settings the best is {_spoken(settings[best])}.",
+            f"Of {len(settings):,} settings the best is number {best + 1}: "
+            f"{_spoken(settings[best])}.",
             "Corrected for the picking, the search gives "
             f"{skill_words(dataset, headline(corrected.scores), corrected.skill)}.",
             *_gain_sentences(gain),
@@ -120,7 +129,7 @@ def search(
                 ),
             ),
         ],
-        winner=asdict(settings[best]),
+        winner={"setting": best + 1} | asdict(settings[best]),
         corrected=score_record(corrected.scores),
         uncorrected=score_record(uncorrected.scores),
         thesis=score_record(thesis.scores),
@@ -148,14 +157,7 @@ def setting_table(
     recipe: Recipe = DEFAULT_RECIPE,
 ) -> pd.DataFrame:
     """One setting's descriptors by clip, with the label last, as Weka takes them."""
-    dataset = _dataset(contours, votes, group, clips, recipe, setting)
-    frame = _described(
-        dict(zip(dataset.clips, _contours_of(dataset, contours), strict=True)), setting
-    )
-    truth = dataset.sides[0].truth
-    return frame.assign(
-        label=truth if dataset.scale else pd.Categorical.from_codes(truth, dataset.classes)
-    )
+    return _dataset(contours, votes, group, clips, recipe, setting).labelled_table()
 
 
 def _described(contours: Mapping[str, Contour], setting: TuningSettings) -> pd.DataFrame:
@@ -175,16 +177,12 @@ def _dataset(
     return prepare(_described(contours, setting), votes, [group], clips, recipe)
 
 
-def _contours_of(dataset: Dataset, contours: Mapping[str, Contour]) -> list[Contour]:
-    names = match_clips(dataset.clips, contours)
-    return [contours[names[clip]] for clip in dataset.clips]
-
-
-def _distinct_columns(
-    contours: list[Contour], settings: Sequence[TuningSettings], progress: Progress
+def distinct_columns(
+    contours: Sequence[Contour], progress: Progress = unwatched
 ) -> tuple[np.ndarray, np.ndarray]:
     """Most settings share most of their columns. Gives each distinct column once, and for each
     setting the places of its own, padded with 0: the place of a column that is all missing."""
+    settings = thesis_settings()
     places = {np.full(len(contours), np.nan).tobytes(): 0}
     sets = np.zeros((len(settings), len(tuning_names(max(s.bps for s in settings)))), dtype=int)
     done = 0

@@ -72,6 +72,7 @@ def record(
             "recipe": recipe.to_dict(),
             "descriptor_version": METHOD_VERSION,
             "votes": _columns(votes.frame()),
+            "raters": sorted(set(votes.written_names)),
             "options": votes.scale.options,
             "level": votes.scale.level,
             "notes": votes.notes,
@@ -97,6 +98,11 @@ def perform(run: Record, progress: Progress = unwatched) -> Record:
         model = replace(model, versions=dict.fromkeys(model.versions, run["descriptor_version"]))
         return report.to_dict() | {"model": model.to_dict()}
     return _ON_DESCRIPTORS[run["experiment"]](descriptors, votes, **settings).to_dict()
+
+
+def raters_in(run: Record) -> set[str]:
+    """Those whose votes the record holds, by the names that the vote table gave them."""
+    return set(run["raters"])
 
 
 def searched_table(run: Record, setting: int) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis.learning.dataset import Dataset
-from analysis.learning.fitting import Lesson, fit_scaled, fit_scaling
+from analysis.learning.fitting import Lesson, fit_scaled
 from analysis.learning.learners.registry import single_learner
 from analysis.learning.learners.training import Learner, constant
 from analysis.learning.outcome import (
@@ -34,6 +34,7 @@ from analysis.learning.report import (
     score_cells,
     skill_words,
 )
+from analysis.learning.scaling import fit_scaling
 from analysis.learning.scoring import Score, headline, score_record
 from analysis.learning.significance import Difference, together
 from analysis.learning.stages import stage

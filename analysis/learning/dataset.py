@@ -59,6 +59,14 @@ class Dataset:
         """A class by its name, or a value on the scale."""
         return float(answer) if self.scale else self.classes[int(answer)]
 
+    def labelled_table(self) -> pd.DataFrame:
+        """The descriptors by clip, with the first side's label last, as Weka takes them."""
+        truth = self.sides[0].truth
+        table = pd.DataFrame(self.x, pd.Index(self.clips, name="clip"), self.names)
+        return table.assign(
+            label=truth if self.scale else pd.Categorical.from_codes(truth, self.classes)
+        )
+
     @cached_property
     def folds(self) -> np.ndarray:
         """(repeats, clips). They do not depend on the order in which the groups were named."""
@@ -100,7 +108,7 @@ def build_dataset(
     return Dataset(
         clips=list(clips),
         names=list(descriptors),
-        x=descriptors.to_numpy(dtype=float),
+        x=np.ascontiguousarray(descriptors, dtype=float),  # sums depend on the layout
         classes=classes,
         sides=[make_side(name, labels[name], by_group[name], classes, recipe) for name in labels],
         metadata=described.metadata.reindex(clips),

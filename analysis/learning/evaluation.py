@@ -78,6 +78,11 @@ def evaluate(dataset: Dataset, everyone: Votes, progress: Progress) -> Evaluatio
     answers = mean[:, 0] if dataset.scale else mean.argmax(axis=1)
     references = {name: outcome.scores for name, outcome in yardsticks.named().items()}
     references |= {"one rater against the rest": ceiling} if ceiling else {}
+    predictions = [
+        {"clip": clip, "label": dataset.spoken(truth), "prediction": dataset.spoken(answer)}
+        | ({} if dataset.scale else {"probability": said.max()})
+        for clip, truth, answer, said in zip(dataset.clips, side.truth, answers, mean, strict=True)
+    ]
     return Evaluation(
         experiment="evaluate",
         **preamble(dataset, names),
@@ -100,15 +105,13 @@ def evaluate(dataset: Dataset, everyone: Votes, progress: Progress) -> Evaluatio
             ),
             *_detail_tables(dataset, results[0]),
             table("hard_clips", "Clips that models get wrong or people disagree on", hard),
+            table("predictions", f"Every clip under {names[0]}", predictions),
         ],
         results=results,
         baselines=yardsticks.record(),
         ceiling=ceiling_record(ceiling),
         hard_clips=hard,
-        predictions=[
-            {"clip": clip, "label": dataset.spoken(truth), "prediction": dataset.spoken(answer)}
-            for clip, truth, answer in zip(dataset.clips, side.truth, answers, strict=True)
-        ],
+        predictions=predictions,
     )
 
 

@@ -35,10 +35,10 @@ from analysis.learning.selection import (
     fold_choices,
     forward_selection,
     nested_predictions,
-    wrapper_selection,
 )
 from analysis.learning.significance import LEVEL, holm, together
 from analysis.learning.tables import Table, table
+from analysis.learning.wrapper import wrapper_selection
 from analysis.progress import Progress
 from analysis.votes.wording import counted
 

@@ -1,28 +1,13 @@
 """From raw descriptors and labels to a fitted model, using the training clips alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.learning.learners.training import Learner, Predictor, Training, constant
+from analysis.learning.scaling import fit_scaling
 from analysis.progress import Progress, unwatched
-
-FURTHEST = 3.0  # standard deviations; one wild measurement must not decide a clip
-
-
-def fit_scaling(x: np.ndarray, *, furthest: float = FURTHEST) -> Callable[[np.ndarray], np.ndarray]:
-    """Standardises each descriptor and caps it. A missing value becomes the mean."""
-    known = np.isfinite(x)
-    counts = np.maximum(known.sum(axis=0), 1)
-    mean = np.where(known, x, 0).sum(axis=0) / counts
-    spread = np.sqrt((np.where(known, x - mean, 0) ** 2).sum(axis=0) / counts)
-    spread[spread <= 1e-12 * np.abs(mean)] = np.inf  # a constant says nothing
-
-    def scale(rows: np.ndarray) -> np.ndarray:
-        return np.where(np.isfinite(rows), (rows - mean) / spread, 0).clip(-furthest, furthest)
-
-    return scale
 
 
 def independent_share(y: np.ndarray, performers: np.ndarray) -> float:

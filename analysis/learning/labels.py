@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import EarpanelError
-from analysis.learning.learners.registry import CLASSIFIERS, REGRESSORS
+from analysis.learning.learners.registry import CLASSIFIERS, REGRESSORS, spelt_out
 from analysis.learning.recipe import Recipe
 from analysis.votes.averages import means
 from analysis.votes.corrected_mean import corrected_means
@@ -38,8 +38,9 @@ def votes_of(votes: Votes, group: str | None) -> tuple[str, Votes]:
 def is_scale(votes: Votes, recipe: Recipe) -> bool:
     scale = votes.scale
     if recipe.task == "auto":
-        classifies = set(recipe.classifiers) & (CLASSIFIERS.keys() - REGRESSORS.keys())
-        regresses = set(recipe.classifiers) & (REGRESSORS.keys() - CLASSIFIERS.keys())
+        chosen = set(spelt_out(recipe.classifiers))
+        classifies = chosen & (CLASSIFIERS.keys() - REGRESSORS.keys())
+        regresses = chosen & (REGRESSORS.keys() - CLASSIFIERS.keys())
         numbers = scale.numeric and len(scale.options) > 2
         return scale.ordered and (bool(regresses) or (numbers and not classifies))
     if recipe.task == "scale" and not scale.ordered:

@@ -22,9 +22,11 @@ from analysis.learning.evaluation import Evaluation
 from analysis.learning.fitting import fit
 from analysis.learning.learners.registry import single_learner
 from analysis.learning.learners.training import Predictor
+from analysis.learning.metrics import METRIC_TITLES
 from analysis.learning.recipe import Recipe
 
-FORMAT = "earpanel-model-1"
+FORMAT = "earpanel-model"
+FORMAT_VERSION = 1
 CHECKED_CLIPS = 20
 TOLERANCE = 1e-3
 
@@ -37,11 +39,13 @@ class Model:
     """Empty for a scale."""
     versions: dict[str, Any]
     """Of the descriptors that Earpanel measures itself."""
+    bps: int | None
+    """The bins a semitone of its tuning descriptors, if it has any."""
     x: np.ndarray
     y: np.ndarray
     performers: np.ndarray
     quality: dict[str, Any]
-    """Its cross-validated scores, `skill` and `sentences`."""
+    """Its cross-validated `metric`, `score`, `better_than_chance` and `sentences`."""
 
     @cached_property
     def _predictor(self) -> Predictor:
@@ -57,7 +61,7 @@ class Model:
             raise EarpanelError(
                 f"{place(descriptors)}: the model needs the columns {listed(absent)}."
             )
-        x = descriptors[list(self.recipe.descriptors)].to_numpy(dtype=float)
+        x = np.ascontiguousarray(descriptors[list(self.recipe.descriptors)], dtype=float)
         known = 2 * np.isfinite(x).sum(axis=1) >= np.median(np.isfinite(self.x).sum(axis=1))
         said = self._predictor(x)
         answers = pd.DataFrame(
@@ -73,10 +77,12 @@ class Model:
         return plain(
             {
                 "format": FORMAT,
+                "format_version": FORMAT_VERSION,
                 "recipe": self.recipe.to_dict(),
                 "group": self.group,
                 "classes": self.classes,
                 "versions": self.versions,
+                "bps": self.bps,
                 "quality": self.quality,
                 "training": {"x": self.x, "y": self.y, "performers": self.performers},
                 "check": self._predictor(self.x[:CHECKED_CLIPS]),
@@ -90,11 +96,17 @@ class Model:
     def from_dict(cls, record: Mapping[str, Any], *, name: str = "The model") -> "Model":
         if not isinstance(record, Mapping) or record.get("format") != FORMAT:
             raise EarpanelError(f"{name}: this is not a model that “earpanel train” wrote.")
+        if record.get("format_version") != FORMAT_VERSION:
+            raise EarpanelError(
+                f"{name}: the model's format is version {record.get('format_version')}, and this "
+                f"Earpanel reads version {FORMAT_VERSION}."
+            )
         try:
             model = cls._read(record)
             said = model._predictor(model.x[:CHECKED_CLIPS])
-            same = np.allclose(said, np.array(record["check"], dtype=float), atol=TOLERANCE)
-        except (EarpanelError, LookupError, TypeError, ValueError) as error:
+            check = np.array(record["check"], dtype=float)
+            same = said.shape == check.shape and np.allclose(said, check, atol=TOLERANCE)
+        except (EarpanelError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             raise EarpanelError(f"{name}: the model is damaged ({error}).") from error
         if not same:
             raise EarpanelError(
@@ -112,20 +124,33 @@ class Model:
         shapes = (len(x), len(recipe.descriptors)), (len(x), len(classes) or 1), (len(x),)
         if (x.shape, y.shape, performers.shape) != shapes:
             raise ValueError("its tables differ in size")
-        quality = dict(record["quality"])
+        if not np.isfinite(y).all():
+            raise ValueError("a label is missing")
         return cls(
-            recipe,
-            str(record["group"]),
-            classes,
-            dict(record["versions"]),
-            x,
-            y,
-            performers,
-            quality,
+            recipe=recipe,
+            group=str(record["group"]),
+            classes=classes,
+            versions=dict(record["versions"]),
+            bps=None if record["bps"] is None else int(record["bps"]),
+            x=x,
+            y=y,
+            performers=performers,
+            quality=_read_quality(record["quality"]),
         )
 
 
-def trained(dataset: Dataset, evaluation: Evaluation, versions: dict[str, Any]) -> Model:
+def _read_quality(quality: Mapping[str, Any]) -> dict[str, Any]:
+    if quality["metric"] not in METRIC_TITLES:
+        raise ValueError(f"there is no metric {quality['metric']!r}")
+    ends = [quality["score"][key] for key in ("value", "low", "high")]
+    if quality["better_than_chance"] and not all(isinstance(end, int | float) for end in ends):
+        raise ValueError("its score is not a number")
+    return dict(quality)
+
+
+def trained(
+    dataset: Dataset, evaluation: Evaluation, versions: dict[str, Any], bps: int | None
+) -> Model:
     """The model of all the clips, with the scores that its recipe had on clips held out."""
     [side], [result] = dataset.sides, evaluation.results
     metric = evaluation.data["metric"]
@@ -137,7 +162,15 @@ def trained(dataset: Dataset, evaluation: Evaluation, versions: dict[str, Any]) 
     }
     recipe = Recipe.from_dict(evaluation.recipe)
     return Model(
-        recipe, side.name, dataset.classes, versions, dataset.x, side.y, dataset.performers, quality
+        recipe,
+        side.name,
+        dataset.classes,
+        versions,
+        bps,
+        dataset.x,
+        side.y,
+        dataset.performers,
+        quality,
     )
 
 

@@ -127,7 +127,7 @@ def baselines(dataset: Dataset, side: Side) -> Baselines:
     encoded = {
         str(name): columns
         for name, column in dataset.metadata.items()
-        if name != dataset.group_by and (columns := _encode(column)).size
+        if name not in (dataset.group_by, "gold") and (columns := _encode(column)).size
     }
     if not encoded:
         return Baselines(guess, None, [])

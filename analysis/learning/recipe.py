@@ -15,7 +15,7 @@ LIMITS = {"folds": (2, 1000), "repeats": (1, 1000), "seed": (0, 2**32 - 1)}
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     classifiers: tuple[str, ...] = ()
-    """Classifiers or regressors by name, or `all`. Only `evaluate` takes more than one."""
+    """Classifiers or regressors by name, `thesis` or `all`. Only `evaluate` takes more than one."""
     descriptors: tuple[str, ...] = ()
     """Names of columns or of sets, patterns such as `outline_*`, or `all`."""
     labels: str = "majority"

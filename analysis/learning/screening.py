@@ -10,7 +10,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from analysis.learning.dataset import Dataset
-from analysis.learning.fitting import fit_scaling, weighted
+from analysis.learning.fitting import weighted
+from analysis.learning.scaling import fit_scaling
 from analysis.progress import Progress
 
 PENALTY = 4.0

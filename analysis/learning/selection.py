@@ -5,14 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from analysis.learning.dataset import Dataset
-from analysis.learning.fitting import fit, fit_scaled, fit_scaling
-from analysis.learning.folds import assign_folds, class_strata
-from analysis.learning.learners.linear import logistic
+from analysis.learning.fitting import fit
 from analysis.learning.learners.training import Learner, constant
-from analysis.learning.metrics import balanced_accuracy
+from analysis.learning.scaling import fit_standardising
 
 MOST_STEPS = 60
-WRAPPER_CANDIDATES = 20
 
 Chooser = Callable[[np.ndarray], list[int]]
 """Takes a mask of the clips that it may look at, and gives columns of descriptors."""
@@ -42,14 +39,9 @@ def nested_predictions(dataset: Dataset, learner: Learner, choices: list[list[in
 
 def adjusted_r_squared(x: np.ndarray, y: np.ndarray) -> float:
     """Of least squares on all the clips given; NaN if there are too few for the descriptors."""
-    x, y = _centred(x), y - y.mean()
+    x, y = fit_standardising(x)(x), y - y.mean()
     slopes, _, rank, _ = np.linalg.lstsq(x, y, rcond=1e-9)
     return _adjusted(((y - x @ slopes) ** 2).sum(), y @ y, len(y), int(rank))
-
-
-def _centred(x: np.ndarray) -> np.ndarray:
-    scaled = fit_scaling(x, furthest=np.inf)(x)
-    return scaled - scaled.mean(axis=0)
 
 
 def _adjusted(residual: float, total: float, clips: int, descriptors: int) -> float:
@@ -62,7 +54,7 @@ def forward_selection(x: np.ndarray, y: np.ndarray) -> tuple[list[int], list[flo
 
     What is chosen is projected out of the other columns, so a step is one pass over them.
     """
-    x, residual = _centred(x), y - y.mean()
+    x, residual = fit_standardising(x)(x), y - y.mean()
     total = residual @ residual
     chosen: list[int] = []
     curve: list[float] = []
@@ -81,45 +73,3 @@ def forward_selection(x: np.ndarray, y: np.ndarray) -> tuple[list[int], list[flo
         residual = residual - direction * (direction @ residual)
         x = x - np.outer(direction, direction @ x)
     return chosen, curve
-
-
-def wrapper_selection(dataset: Dataset, seen: np.ndarray) -> list[int]:
-    """Adds whichever column most raises the cross-validated balanced accuracy of logistic
-    regression on the `seen` clips, until none does. The candidates are the descriptors whose
-    means differ most between the classes."""
-    side, recipe = dataset.sides[0], dataset.recipe
-    x, y, truth, performers = (
-        dataset.x[seen],
-        side.y[seen],
-        side.truth[seen],
-        dataset.performers[seen],
-    )
-    units = np.unique(dataset.units[seen], return_inverse=True)[1]
-    [folds] = assign_folds(
-        units, class_strata(units, truth), folds=recipe.folds, repeats=1, seed=recipe.seed
-    )
-    splits = [(folds == f, fit_scaling(x[folds != f])(x)) for f in np.unique(folds)]
-
-    def merit(columns: list[int]) -> tuple[float, float]:
-        predicted = np.empty(y.shape)
-        for test, scaled in splits:
-            part = scaled[:, columns]
-            model = fit_scaled(logistic, part[~test], y[~test], performers[~test], recipe.seed)
-            predicted[test] = model(part[test])
-        hits = balanced_accuracy(truth, predicted, np.ones((1, len(truth))))[0]
-        return round(hits, 9), -((predicted - y) ** 2).sum()  # the Brier score breaks ties
-
-    separation = ((y.T @ fit_scaling(x)(x)) ** 2 / np.maximum(y.sum(axis=0), 1)[:, None]).sum(
-        axis=0
-    )
-    candidates = np.argsort(-separation, kind="stable")[:WRAPPER_CANDIDATES].tolist()
-    chosen: list[int] = []
-    reached = 0.0
-    while candidates:
-        (hits, _), best = max((merit([*chosen, column]), column) for column in candidates)
-        if hits <= reached:
-            break
-        chosen.append(best)
-        candidates.remove(best)
-        reached = hits
-    return chosen

@@ -7,19 +7,20 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from analysis.audio.contour import note_name
 from analysis.descriptors.passages import OFF_CENTS
 from analysis.plots.style import ACCENT, CONTRAST, GRID, INK, new_figure, style_axes
 
 ROW_SECONDS = 8  # more than this in one row and notes cannot be told apart on a phone
 MOST_ROWS = 6
-_NOTE_NAMES = ("C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B")
 
 
 def advice_figure(advice: dict[str, Any]) -> Figure:
     """Bars are where the notes should be; passages that are off are shaded. A long take runs on
     over several rows."""
-    midi = np.array(advice["contour"]["midi"], dtype=float) - (advice["tuning_cents"] or 0) / 100
-    times = np.arange(len(midi)) * advice["contour"]["step"]
+    take = advice["drawing"]
+    midi = np.array(take["contour"]["midi"], dtype=float) - (take["tuning_cents"] or 0) / 100
+    times = np.arange(len(midi)) * take["contour"]["step"]
     sung = times[np.isfinite(midi)]
     start, end = (sung[0] - 0.1, sung[-1] + 0.1) if len(sung) else (0, 1)
     rows = min(MOST_ROWS, math.ceil((end - start) / ROW_SECONDS))
@@ -45,9 +46,10 @@ def advice_figure(advice: dict[str, Any]) -> Figure:
 def _draw_targets(axes: Axes, advice: dict[str, Any], start: float, end: float) -> list[float]:
     """Gives the pitches of those that it drew."""
     pitches = []
-    for note in advice["notes"]:
-        if note["offset"] > start and note["onset"] < end:
-            target = note["midi"] - (note["error_cents"] + advice["tuning_cents"]) / 100
+    for note in advice["drawing"]["notes"]:
+        is_judged = advice["tuning_hz"] and note["target"]
+        if is_judged and note["offset"] > start and note["onset"] < end:
+            target = note["target"] - advice["tuning_cents"] / 100
             band = (target - OFF_CENTS / 100, 2 * OFF_CENTS / 100)
             length = note["offset"] - note["onset"]
             axes.broken_barh(
@@ -56,7 +58,7 @@ def _draw_targets(axes: Axes, advice: dict[str, Any], start: float, end: float) 
                 color=ACCENT,
                 alpha=0.4,
                 linewidth=0,
-                label="in tune",
+                label="target",
             )
             pitches.append(target)
     for passage in advice["passages"]:
@@ -79,6 +81,6 @@ def _draw_grid(axes: Axes, pitches: np.ndarray, targets: list[float]) -> None:
     low, high = round(min(span)) - 1, round(max(span)) + 1
     semitones = np.arange(low, high + 1)
     named = semitones[:: math.ceil(len(semitones) / 10)]
-    axes.set_yticks(named, [f"{_NOTE_NAMES[m % 12]}{m // 12 - 1}" for m in named], fontsize=9)
+    axes.set_yticks(named, [note_name(int(midi)) for midi in named], fontsize=9)
     axes.hlines(semitones, *axes.get_xlim(), color=GRID, linewidth=0.8, zorder=0)
     axes.set_ylim(low - 0.4, high + 0.4)

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from analysis.learning.hard_clips import CONTESTED_SHARE
 from analysis.plots.scores import Record
 from analysis.plots.style import ACCENT, INK, MUTED, SHADES, fitted, new_axes
 
@@ -52,6 +53,23 @@ def roc_figure(record: Record) -> Figure:
     axes.set(xlabel="False positive rate", ylabel="True positive rate", aspect="equal")
     title = f"{result['classifier']}, area {result['roc_auc']:.2f}"
     axes.legend(title=title, loc="lower right", frameon=False, ncols=1 + len(result["roc"]) // 8)
+    return figure
+
+
+def hard_clips_figure(record: Record) -> Figure:
+    """A dot for the clips at each pair of errors, as large as they are many."""
+    pairs = [[clip["rater_error"], clip["model_error"]] for clip in record["hard_clips"]]
+    places, counts = np.unique(np.round(pairs, 2), axis=0, return_counts=True)
+    figure, axes = new_axes(height=3.6)
+    sizes = 24 * counts / max(1, counts.max() / 25)
+    axes.scatter(*places.T, s=sizes, color=ACCENT, alpha=0.6, linewidths=0, clip_on=False)
+    if record["data"]["classes"]:
+        axes.axvline(CONTESTED_SHARE, color=MUTED, linestyle="--", linewidth=1)
+        axes.axhline(0.5, color=MUTED, linestyle="--", linewidth=1)
+        axes.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05))
+        axes.set(xlabel="Share of raters against the label", ylabel="Share of models against it")
+    else:
+        axes.set(xlabel="Raters' mean distance from the label", ylabel="Models' mean distance")
     return figure
 
 

@@ -37,6 +37,8 @@ def _figures(record: Record) -> _Figures:
                 figures["roc"] = "ROC curve", mistakes.roc_figure
             else:
                 figures["predictions"] = "Predicted against rated", mistakes.predictions_figure
+            if record["hard_clips"]:
+                figures["hard_clips"] = "Mistaken and contested clips", mistakes.hard_clips_figure
         case "explain":
             figures["ranking"] = "The strongest descriptors", importance.ranking_figure
             figures["subsets"] = "Subsets, on unheard clips", scores.subsets_figure

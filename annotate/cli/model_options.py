@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.learning.recipe import DEFAULT_RECIPE, LABELS, Recipe
-from annotate.cli.output import note, output_options, show
+from analysis.learning.recipe import DEFAULT_RECIPE, LABELS, TASKS, Recipe
+from annotate.cli.output import note, output_options, protect_inputs, show
 from annotate.cli.vote_options import FILE, VoteChoice, vote_options
 
 if TYPE_CHECKING:
@@ -39,6 +39,11 @@ _RECIPE_OPTIONS = {
         "--labels",
         type=click.Choice(LABELS),
         help="Learn the majority (the default), a consensus that weighs raters, or vote shares.",
+    ),
+    "task": click.option(
+        "--task",
+        type=click.Choice(TASKS),
+        help="Learn classes or a scale. By default, three or more ordered numbers are a scale.",
     ),
     "group_by": click.option(
         "--group-by",
@@ -80,6 +85,30 @@ def names_in(text: str) -> list[str]:
 def table_arguments(function: Command) -> Command:
     function = click.argument("votes_file", metavar="VOTES", type=FILE)(function)
     return click.argument("descriptors_file", metavar="DESCRIPTORS", type=FILE)(function)
+
+
+arff_option = click.option(
+    "--arff", type=FILE, help="Also save the descriptors and labels that were used, for Weka."
+)
+
+
+def save_arff(
+    path: Path,
+    report: "Report",
+    descriptors: "pd.DataFrame",
+    votes: "Votes",
+    group: str | None,
+    clips: "pd.DataFrame | None",
+) -> None:
+    from analysis.descriptors.catalogue import column_help
+    from analysis.experiments import prepare
+    from analysis.files.writing import table_bytes, write_file
+
+    protect_inputs(path)
+    dataset = prepare(descriptors, votes, [group], clips, Recipe.from_dict(report.recipe))
+    table = dataset.labelled_table()
+    write_file(table_bytes(table, "arff", help=column_help(table.columns)), path)
+    note(f"Saved {path}")
 
 
 def load_tables(

@@ -24,8 +24,8 @@ def logistic_penalty(descriptors: int) -> float:
 def logistic(training: Training) -> Predictor:
     penalty = logistic_penalty(training.x.shape[1])
     if training.y.shape[1] == 2 and training.x.shape[1] <= NEWTON_MAX_DESCRIPTORS:
-        slopes, intercept = _newton(training, penalty)
-        return lambda x: two_class_probabilities(x @ slopes + intercept)
+        beta = newton(training.x, training.y[:, 1], training.weights, penalty)
+        return lambda x: two_class_probabilities(x @ beta[:-1] + beta[-1])
 
     from sklearn.linear_model import LogisticRegression
 
@@ -33,20 +33,24 @@ def logistic(training: Training) -> Predictor:
     return lambda x: softmax(_class_scores(model, x, training.y.shape[1]))
 
 
-def _newton(training: Training, penalty: float) -> tuple[np.ndarray, float]:
-    x = np.column_stack([training.x, np.ones(len(training.x))])
-    prior = np.append(np.full(x.shape[1] - 1, penalty), 1e-9)  # the intercept is free
-    weights, second = training.weights, training.y[:, 1]
-    beta = np.zeros(x.shape[1])
+def newton(x: np.ndarray, share: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
+    """The slopes, then the intercept, of the log-odds of a class that has `share` of each clip.
+
+    `x` is (..., clips, descriptors), so that many small models can be fitted at once.
+    """
+    x = np.concatenate([x, np.ones((*x.shape[:-1], 1))], axis=-1)
+    prior = np.append(np.full(x.shape[-1] - 1, penalty), 1e-9)  # the intercept is free
+    beta = np.zeros((*x.shape[:-2], x.shape[-1], 1))
+    weights, share = weights[:, None], share[:, None]
     for _ in range(50):
         fitted = 0.5 + 0.5 * np.tanh(x @ beta / 2)
-        gradient = (weights * (second - fitted)) @ x - prior * beta
-        rooted = x * np.sqrt(weights * fitted * (1 - fitted))[:, None]
-        step = np.linalg.solve(rooted.T @ rooted + np.diag(prior), gradient)
+        gradient = x.mT @ (weights * (share - fitted)) - prior[:, None] * beta
+        rooted = x * np.sqrt(weights * fitted * (1 - fitted))
+        step = np.linalg.solve(rooted.mT @ rooted + np.diag(prior), gradient)
         beta += step
-        if step @ gradient < 1e-4:  # convergence is quadratic: what is left is far smaller
+        if (step.mT @ gradient).max() < 1e-4:  # convergence is quadratic: far less is left
             break
-    return beta[:-1], beta[-1]
+    return beta[..., 0]
 
 
 def svm(training: Training) -> Predictor:

@@ -19,6 +19,9 @@ CLASSIFIERS: dict[str, Learner] = {
     BASELINE: constant,
 }
 
+THESIS = ("logistic", "naive-bayes", "bayes-net", "knn", "sgd", "svm", "lmt")
+"""Those of its Table 4.2, which a recipe may name together as `thesis`."""
+
 REGRESSORS: dict[str, Learner] = {
     "ridge": linear.ridge,
     "linear": linear.linear,
@@ -29,16 +32,21 @@ REGRESSORS: dict[str, Learner] = {
 }
 
 
+def spelt_out(choice: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for word in choice for name in (THESIS if word == "thesis" else [word]))
+
+
 def learners_named(choice: tuple[str, ...], *, scale: bool) -> dict[str, Learner]:
     """The chosen learners: the default one for no choice, every one for `all`."""
     known = REGRESSORS if scale else CLASSIFIERS
     if "all" in choice:
         return dict(known)
+    choice = spelt_out(choice)
     for name in choice:
         if name not in known:
             raise EarpanelError(
-                f"{name!r} does not learn {'a scale' if scale else 'classes'}; "
-                f"choose from {', '.join(known)}"
+                f"“{name}” is no learner of {'a scale' if scale else 'classes'}. "
+                f"Choose from {', '.join(known)}."
             )
     return {name: known[name] for name in choice or list(known)[:1]}
 

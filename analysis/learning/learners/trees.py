@@ -7,6 +7,7 @@ from analysis.learning.learners.linear import logistic
 from analysis.learning.learners.training import Predictor, Training, constant
 
 SMALLEST_LEAF = 15
+TREES = 100
 
 
 def stump(training: Training) -> Predictor:
@@ -49,10 +50,24 @@ def _branch(split: tuple[int, float], low: Predictor, high: Predictor) -> Predic
 def forest(training: Training) -> Predictor:
     """Regression trees on the class shares, which split as Gini's index does and take soft labels
     and scales unchanged."""
-    from sklearn.ensemble import RandomForestRegressor
+    from sklearn import config_context
+    from sklearn.tree import DecisionTreeRegressor
 
-    single = training.y.shape[1] == 1
-    model = RandomForestRegressor(
-        min_samples_leaf=3, max_features=1 / 3 if single else "sqrt", random_state=training.seed
-    ).fit(training.x, training.y[:, 0] if single else training.y, sample_weight=training.weights)
-    return lambda x: model.predict(x).reshape(len(x), -1)
+    # scikit-learn's own forest spends most of its time checking and cloning trees this small.
+    x, y = np.asfortranarray(training.x, dtype=np.float32), training.y
+    random = np.random.RandomState(training.seed)
+    samples = random.multinomial(len(x), training.weights / training.weights.sum(), size=TREES)
+    offered = 1 / 3 if y.shape[1] == 1 else "sqrt"
+    with config_context(skip_parameter_validation=True):
+        trees = [
+            DecisionTreeRegressor(min_samples_leaf=3, max_features=offered, random_state=random)
+            .fit(x, y, sample_weight=counts.astype(float), check_input=False)
+            .tree_
+            for counts in samples
+        ]
+
+    def predict(rows: np.ndarray) -> np.ndarray:
+        rows = np.ascontiguousarray(rows, dtype=np.float32)
+        return sum(tree.predict(rows) for tree in trees).reshape(len(rows), y.shape[1]) / TREES
+
+    return predict

@@ -5,9 +5,11 @@ import click
 from analysis.learning.recipe import Recipe
 from annotate.cli.model_options import (
     Outlet,
+    arff_option,
     load_tables,
     recipe_options,
     report_options,
+    save_arff,
     table_arguments,
 )
 from annotate.cli.output import progress_bar
@@ -18,6 +20,7 @@ from annotate.cli.vote_options import VoteChoice, group_option
 @table_arguments
 @group_option
 @recipe_options()
+@arff_option
 @report_options("results, baselines, confusion, per_class, hard_clips, roc, predictions")
 def command(
     descriptors_file: Path,
@@ -25,11 +28,12 @@ def command(
     group: str | None,
     choice: VoteChoice,
     recipe: Recipe,
+    arff: Path | None,
     outlet: Outlet,
 ) -> None:
     """Cross-validate models of one group's labels.
 
-    --classifier takes several names, or all; the others are then tested against the first.
+    --classifier takes several names, thesis or all; the others are then tested against the first.
     """
     from analysis.experiments import evaluate
 
@@ -39,3 +43,5 @@ def command(
             descriptors, votes, group=group, clips=clips, recipe=recipe, progress=progress
         )
     outlet.show(report, votes)
+    if arff:
+        save_arff(arff, report, descriptors, votes, group, clips)

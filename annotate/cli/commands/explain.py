@@ -5,9 +5,11 @@ import click
 from analysis.learning.recipe import Recipe
 from annotate.cli.model_options import (
     Outlet,
+    arff_option,
     load_tables,
     recipe_options,
     report_options,
+    save_arff,
     table_arguments,
 )
 from annotate.cli.output import progress_bar
@@ -18,6 +20,7 @@ from annotate.cli.vote_options import VoteChoice, group_option
 @table_arguments
 @group_option
 @recipe_options(without=("repeats",))
+@arff_option
 @report_options("ranking, subsets, members, forward_selection")
 def command(
     descriptors_file: Path,
@@ -25,6 +28,7 @@ def command(
     group: str | None,
     choice: VoteChoice,
     recipe: Recipe,
+    arff: Path | None,
     outlet: Outlet,
 ) -> None:
     """Rank the descriptors, and test subsets of them."""
@@ -36,3 +40,5 @@ def command(
             descriptors, votes, group=group, clips=clips, recipe=recipe, progress=progress
         )
     outlet.show(report, votes)
+    if arff:
+        save_arff(arff, report, descriptors, votes, group, clips)

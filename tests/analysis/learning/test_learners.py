@@ -8,10 +8,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from analysis.learning.entropy import mdl_cuts
 from analysis.learning.estimator import Classifier
-from analysis.learning.fitting import fit, fit_scaling, independent_share
+from analysis.learning.fitting import fit, independent_share
 from analysis.learning.learners import bayes, linear
 from analysis.learning.learners.registry import CLASSIFIERS, REGRESSORS
 from analysis.learning.learners.training import Training
+from analysis.learning.scaling import fit_scaling
 
 
 def blobs(classes=2, clips=120, apart=1.5, seed=0):
@@ -109,6 +110,15 @@ def test_scaling_fills_gaps_caps_outliers_and_ignores_constants():
         [0, 0, 0],
         [3, 0, 0],
     ]
+
+
+def test_a_long_tail_is_evened_out_in_any_unit_and_the_rest_are_left_alone():
+    z = np.random.default_rng(0).normal(size=(500, 1)).clip(-2.5, 2.5)
+    x = np.hstack([np.exp(z), 1200 * np.exp(z), z + 10, np.exp(z) - 1])
+    scaled = fit_scaling(x)(x)
+    assert np.corrcoef(scaled[:, 0], z[:, 0])[0, 1] > 0.99
+    assert scaled[:, 1] == pytest.approx(scaled[:, 0])
+    assert scaled[:, 2:] == pytest.approx(((x - x.mean(0)) / x.std(0)).clip(-3, 3)[:, 2:])
 
 
 def test_a_performers_clips_count_as_one_only_if_their_labels_are_alike():
