@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.audio.contour import Floats, Integers
-from analysis.audio.spectrum import BIN_HZ, HOP, RATE, Samples, power_spectra
+from analysis.audio.contour import Floats, Integers, to_midi
+from analysis.audio.spectrum import BIN_HZ, HOP, RATE, Samples, power_spectra, top_peak
 
 _EVERY = 3  # frames between the spectra that are compared
 _BINS = round(4000 / BIN_HZ)
@@ -59,10 +59,10 @@ def abridge(signal: Samples) -> Abridged:
 def _held(signal: Samples) -> Iterator[tuple[int, int]]:
     """In samples: stretches that keep their first spectrum's shape, top peak and level."""
     for frames, power in power_spectra(signal, np.arange(0, len(signal) // HOP, _EVERY)):
-        power = power[:, 1:_BINS]
+        power = power[:, :_BINS]
         total = power.sum(axis=1)
         shapes = np.sqrt(power / total[:, None])
-        semitones, decibels = 12 * np.log2(_top_peak(power) + 1), 10 * np.log10(total)
+        semitones, decibels = to_midi(top_peak(power)), 10 * np.log10(total)
         is_alike = shapes @ shapes.T > _ALIKE
         is_alike &= np.abs(semitones - semitones[:, None]) < _SAME_SEMITONES
         is_alike &= np.abs(decibels - decibels[:, None]) < _SAME_DB
@@ -72,10 +72,3 @@ def _held(signal: Samples) -> Iterator[tuple[int, int]]:
             last = first + (len(ahead) if ahead.all() else int(ahead.argmin()))
             yield int(frames[first]) * HOP, int(frames[last]) * HOP
             first = last + 1
-
-
-def _top_peak(power: Samples) -> Floats:
-    """The centre of the strongest peak, in bins."""
-    near = np.clip(power.argmax(axis=1), 2, power.shape[1] - 3)[:, None] + np.arange(-2, 3)
-    weights = np.take_along_axis(power, near, axis=1)
-    return (weights * near).sum(axis=1) / weights.sum(axis=1)

@@ -1,25 +1,34 @@
 """What each clip is made of: the files that were found, joined with the rows of a clip table."""
 
-import os
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from analysis.audio.decoding import check_excerpt
+from analysis.audio.file_finder import FileFinder
 from analysis.audio.folders import Found, find_takes
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.errors import EarpanelError
-from analysis.files.clips import CLIP_COLUMNS, match_clips, read_clip_table
+from analysis.files.clips import match_clips, read_clip_table
 from analysis.files.numbers import MISSING, parse_number
 from analysis.files.reading import column_key, listed, place
-from analysis.files.rows import tidy
 
 _PITCH_COLUMNS = {"pitch_method": "method"} | {key: key for key in ("min_hz", "max_hz", "voicing")}
-_OWN_COLUMNS = {*CLIP_COLUMNS, *_PITCH_COLUMNS, "performer", "score", "part", "start", "end"}
+_FILE_COLUMNS = ("file", "filename", "file_name")
+_OWN_COLUMNS = {
+    "clip",
+    *_FILE_COLUMNS,
+    *_PITCH_COLUMNS,
+    "performer",
+    "score",
+    "part",
+    "start",
+    "end",
+}
 
 
 @dataclass(frozen=True)
@@ -78,17 +87,19 @@ def list_clips(
     if table is None:
         return ClipList([ClipSpec(name, file) for name, file in found.takes.items()], [])
     rows = read_clip_table(table, name=table_name)
-    files = _Files(found, None if confined else table.absolute().parent)
+    paths = (rows[key] for key in rows if _heading(key) in ("clip", "score", *_FILE_COLUMNS))
+    files = FileFinder(found, None if confined else table.absolute().parent, chain(*paths))
     named = match_clips(rows["clip"], found.takes)
     clips, absent = [], []
     for line, cells in zip(rows.index, rows.to_dict("records"), strict=True):
         row = {_heading(str(column)): text for column, text in cells.items()}
         where = place(rows, line)
-        written = next((row[key] for key in CLIP_COLUMNS[3:] if row.get(key)), "")
-        file = files.take(written, where)
-        if file is None and row["clip"] in named:
+        written = next((row[key] for key in _FILE_COLUMNS if row.get(key)), "")
+        if written or row["clip"] not in named:
+            file = files.take(written or row["clip"], where)
+        else:
             file = found.takes[named[row["clip"]]]
-        if file := file or files.take(row["clip"], where):
+        if file:
             clips.append(_clip(row, file, files, pitch, where))
         else:
             absent.append(written or row["clip"])
@@ -115,7 +126,7 @@ def _heading(column: str) -> str:
 
 
 def _clip(
-    row: dict[str, str], file: Path, files: "_Files", pitch: PitchSettings, where: str
+    row: dict[str, str], file: Path, files: FileFinder, pitch: PitchSettings, where: str
 ) -> ClipSpec:
     given = {key: text for key, text in row.items() if text.casefold() not in MISSING}
     start, end = (_seconds(given.get(key), key, where) for key in ("start", "end"))
@@ -155,64 +166,3 @@ def _seconds(text: str | None, column: str, where: str) -> float | None:
             "minutes and seconds, as 1:23.5."
         )
     return sum(number * 60**power for power, number in enumerate(reversed(numbers)))
-
-
-class _Files:
-    """Finds a file from the end of its path, in any letter case, with or without its extension."""
-
-    def __init__(self, found: Found, folder: Path | None) -> None:
-        self.folder = folder
-        self.takes = _by_ending(found.takes.values())
-        self.scores = _by_ending(found.scores)
-        self.files = _by_ending(found.files)
-
-    def take(self, written: str, where: str) -> Path | None:
-        matches = _matches(self.takes, written)
-        beside = self._beside_table(written)
-        return beside if beside in matches else _only(matches, written, where)
-
-    def score(self, written: str, where: str) -> Path | None:
-        if beside := self._beside_table(written):
-            return beside
-        matches = _matches(self.scores, written) or _matches(self.files, written, stems=False)
-        return _only(matches, written, where)
-
-    def _beside_table(self, written: str) -> Path | None:
-        if self.folder is None:
-            return None
-        path = os.path.normpath(self.folder / written.replace("\\", "/"))
-        return Path(path) if os.path.isfile(path) else None  # noqa: PTH113 (a long name is no error)
-
-
-_Endings = dict[tuple[str, ...], list[Path]]
-
-
-def _parts(path: str) -> tuple[str, ...]:
-    return PurePosixPath(tidy(path).casefold().replace("\\", "/")).parts
-
-
-def _by_ending(files: Iterable[Path]) -> _Endings:
-    endings = defaultdict(list)
-    for file in files:
-        for parts in {_parts(str(file)), _parts(str(file.with_suffix("")))}:
-            for first in range(len(parts)):
-                endings[parts[first:]].append(file)
-    return endings
-
-
-def _matches(endings: _Endings, written: str, *, stems: bool = True) -> list[Path]:
-    """The files that share the longest ending with a path, which may be another computer's."""
-    parts = _parts(written)
-    files = next((endings[parts[at:]] for at in range(len(parts)) if parts[at:] in endings), [])
-    return [file for file in files if stems or _parts(file.name)[0] == parts[-1]]
-
-
-def _only(matches: list[Path], written: str, where: str) -> Path | None:
-    if len(matches) > 1:
-        top = os.path.commonpath(matches)
-        choices = listed(file.relative_to(top).as_posix() for file in matches)
-        raise EarpanelError(
-            f"{where}: “{written}” could be any of {choices}. Give its folder and extension, for "
-            "a clip in a column “file”."
-        )
-    return matches[0] if matches else None

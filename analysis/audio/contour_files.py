@@ -13,11 +13,14 @@ from analysis.errors import EarpanelError
 from analysis.files.numbers import parse_number, to_numbers
 from analysis.files.reading import place, read_table
 
+MAX_BYTES = 100 * 2**20
+
+_TOO_LATE = f"times must be in seconds, and a contour may last at most {MAX_SECONDS:,} s"
 _FINEST_STEP = 0.001
 _COARSEST_STEP = 0.5
 _AUDIBLE_HZ = (8, 20_000)
 _UNVOICED_WORDS = ["--undefined--", "undefined", "unvoiced"]
-_FRAME_ROW = re.compile(rb'[\s,;"]*-?(\d*\.\d+([eE][+-]?\d+)?"?[\s,;|]|\d*,\d+["\s;|])')
+_FRAME_ROW = re.compile(rb'(\d+[,;\t])?[\s,;"]*-?(\d*\.\d+([eE][+-]?\d+)?"?[\s,;|]|\d*,\d+["\s;|])')
 
 
 def read_contour(path: Path, *, name: str | None = None) -> Contour:
@@ -26,13 +29,15 @@ def read_contour(path: Path, *, name: str | None = None) -> Contour:
     A header and further columns are optional. Zero, a negative or empty pitch, and missing rows
     all mean unvoiced.
     """
-    table = _frames(read_table(path, header=False, name=name or path.name))
+    name = name or path.name
+    _check_size(path, name)
+    table = _frames(read_table(path, header=False, name=name))
     time_column, hz_column = table.columns
     table[hz_column] = table[hz_column].mask(table[hz_column].isin(_UNVOICED_WORDS), "")
     times, hz = to_numbers(table, time_column), to_numbers(table, hz_column)
     faults = {
         "the row has no time": np.isnan(times),
-        f"times must be in seconds, up to {MAX_SECONDS}": np.abs(times) > MAX_SECONDS,
+        _TOO_LATE: np.abs(times) > MAX_SECONDS,
         "the time is not later than the one before. A contour has one pitch at a time, with "
         "seconds in its first column": np.diff(times, prepend=-np.inf) <= 0,
         "the second column must be a pitch in Hz": (hz > _AUDIBLE_HZ[1])
@@ -80,6 +85,19 @@ def contour_csv(contour: Contour) -> bytes:
     """The columns `time` and `hz`, as `read_contour` reads them back."""
     frames = zip(contour.times.round(6).tolist(), contour.hz.round(3).tolist(), strict=True)
     return "".join(["time,hz\n", *(f"{time},{hz}\n" for time, hz in frames)]).encode()
+
+
+def _check_size(path: Path, name: str) -> None:
+    """Spares reading millions of rows, where the file's size or its last row already tells."""
+    size = path.stat().st_size if path.is_file() else 0
+    if size > MAX_BYTES:
+        raise EarpanelError(f"{name}: a contour may be at most {MAX_BYTES // 2**20} MB.")
+    if size > 2**20:
+        with path.open("rb") as file:
+            file.seek(size - 200)
+            last = re.search(rb"\n(\d+\.\d+)[,;\t ][^\n]*\s*\Z", file.read())
+        if last and float(last[1]) > MAX_SECONDS:
+            raise EarpanelError(f"{name}: it ends at {float(last[1]):g}, but {_TOO_LATE}.")
 
 
 def _frames(table: pd.DataFrame) -> pd.DataFrame:

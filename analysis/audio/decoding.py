@@ -98,11 +98,11 @@ def _open(file: BinaryIO, name: str) -> InputContainer:
 def _read(container: InputContainer, name: str, max_seconds: float) -> Recording:
     if not container.streams.audio or container.streams.audio[0].codec_context is None:
         raise EarpanelError(f"{name}: the file has no sound track that can be decoded.")
-    stream = container.streams.audio[0]
+    codec = container.streams.audio[0].codec_context
     # MP3 and AAC without an index state a guess from their first bit rate, so they are counted.
     if container.duration and container.format.name not in ("mp3", "aac"):
         _check_size(
-            name, container.duration / av.time_base, stream.rate * stream.channels, max_seconds
+            name, container.duration / av.time_base, codec.sample_rate * codec.channels, max_seconds
         )
     interleaved = bytearray()  # grows in place, where joining pieces would double the memory
     rate = channels = 0

@@ -5,23 +5,32 @@ import zipfile
 import zlib
 from io import BytesIO
 from typing import Any
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement, TreeBuilder
+from xml.parsers import expat
 
-from analysis.audio.score import MAX_BYTES, Score, Written, check_length, choose_part
+from analysis.audio.musicxml_limits import check_size
+from analysis.audio.score import MAX_BYTES, Score, Written, choose_part
 from analysis.errors import EarpanelError
 
-_MAX_REPEATS = 16
+_LAYOUT = frozenset(
+    {"print", "harmony", "figured-bass", "measure-style", "staff-details", "key", "clef"}
+    | {"notations", "lyric", "beam", "stem", "credit", "defaults", "identification"}
+)
 
 
 def read_musicxml(content: bytes, part: str | int | None, name: str) -> Score:
     root = _root(content, name)
     _keep_one_part(root, part, name)
-    _check_size(root, name)
+    _open_repeats(root)
+    check_size(root, name)
     for note in root.iter("note"):
+        if note.find("tie") is None:  # some programs only draw their ties
+            for tied in note.findall("notations/tied"):
+                SubElement(note, "tie", type=tied.get("type", "stop"))
         if note.find("cue") is not None and (pitch := note.find("pitch")) is not None:
             pitch.clear()
             pitch.tag = "rest"
+    _drop_layout(root)
     try:
         with warnings.catch_warnings(action="ignore"):
             notes = [note for staff in _staves(root) for note in _tied(staff)]
@@ -32,8 +41,8 @@ def read_musicxml(content: bytes, part: str | int | None, name: str) -> Score:
 
 def _root(content: bytes, name: str) -> Element:
     try:
-        root = ElementTree.fromstring(_unzipped(content, name) if content[:2] == b"PK" else content)
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        root = _parsed(_unzipped(content, name) if content[:2] == b"PK" else content, name)
+    except (expat.ExpatError, ValueError, LookupError) as error:
         raise EarpanelError(
             f"{name}: this is not a MIDI or MusicXML score, or it is damaged ({error})."
         ) from error
@@ -43,6 +52,23 @@ def _root(content: bytes, name: str) -> Element:
             "notation program."
         )
     return root
+
+
+def _parsed(content: bytes, name: str) -> Element:
+    """Definitions of a file's own could name other files, or swell it a hundredfold."""
+
+    def refuse(*definition: object) -> None:
+        raise EarpanelError(
+            f"{name}: a score may not define its own XML entities or attributes. Export it again "
+            "from your notation program."
+        )
+
+    tree, parser = TreeBuilder(), expat.ParserCreate()
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
+    parser.Parse(content, True)
+    return tree.close()
 
 
 def _unzipped(content: bytes, name: str) -> bytes:
@@ -55,8 +81,8 @@ def _unzipped(content: bytes, name: str) -> bytes:
 
     try:
         with zipfile.ZipFile(BytesIO(content)) as archive:
-            index = ElementTree.fromstring(member(archive, "META-INF/container.xml"))
-            return member(archive, index.findall(".//{*}rootfile")[0].attrib["full-path"])
+            index = _parsed(member(archive, "META-INF/container.xml"), name)
+            return member(archive, index.findall(".//rootfile")[0].attrib["full-path"])
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError) as error:
         raise EarpanelError(f"{name}: this is not compressed MusicXML, or is damaged.") from error
 
@@ -76,14 +102,28 @@ def _keep_one_part(root: Element, part: str | int | None, name: str) -> None:
         ]
 
 
-def _check_size(root: Element, name: str) -> None:
-    times = [repeat.get("times", "2") for repeat in root.iter("repeat")]
-    most = max((int(text[:9]) for text in times if text.isdecimal()), default=1)
-    if most > _MAX_REPEATS:
-        raise EarpanelError(f"{name}: a passage may be repeated at most {_MAX_REPEATS} times.")
-    check_length(
-        most * max(len(root.findall(f"part/{tag}")) for tag in ("measure", "*/note")), name
-    )
+def _open_repeats(root: Element) -> None:
+    """A repeat without a start goes back to the last one's end, where music21 would not stop."""
+    depth, has_repeated, first = 0, False, None
+    for measure in root.findall("part/measure"):
+        directions = {repeat.get("direction") for repeat in measure.iter("repeat")}
+        endings = {ending.get("type") for ending in measure.iter("ending")}
+        depth += "forward" in directions
+        if first is None and has_repeated:
+            first = measure
+        if "backward" in directions:
+            if not depth and first is not None and first.find("barline/ending") is None:
+                barline = SubElement(first, "barline", location="left")
+                SubElement(barline, "repeat", direction="forward")
+            depth, has_repeated, first = max(0, depth - 1), True, None
+        elif endings & {"stop", "discontinue"}:
+            first = None
+
+
+def _drop_layout(root: Element) -> None:
+    """What only says how the page looks, and would cost music21 time or could trip it."""
+    for parent in list(root.iter()):
+        parent[:] = [child for child in parent if child.tag not in _LAYOUT]
 
 
 def _staves(root: Element) -> list[Any]:

@@ -10,6 +10,7 @@ from analysis.audio.abridging import abridge
 from analysis.audio.contour import STEP, Contour, Floats, moving_median, runs, to_midi
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.spectrum import (
+    BIN_HZ,
     HARMONICS,
     HOP,
     RATE,
@@ -19,6 +20,7 @@ from analysis.audio.spectrum import (
     levels,
     loudness,
     power_spectra,
+    top_peak,
 )
 
 if TYPE_CHECKING:
@@ -30,6 +32,9 @@ _SHORTEST_SOUND = 5  # frames
 _TAIL_DB = 15  # this far below the sound before it, an ending is the room and not the performer
 _TAIL_MEMORY = 200  # frames
 _LONGEST_TAIL = 60  # frames
+_PURE_DB = 20  # further below the loudest frame, a pure tone is a hum in the room
+_IMPURITY = 0.05  # the share of power between harmonics at which confidence is 0
+_LOWEST_PURE = 140  # Hz: a rumble looks like anything lower
 _STRAY_REACH = 3  # frames on each side
 _STRAY_SEMITONES = 4
 _LONGEST_SLUR = 3  # frames
@@ -48,7 +53,8 @@ def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Con
     if len(level) < _SHORTEST_SOUND or not signal.any():
         return Contour(np.zeros(len(level)))
     rough, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
-    rough = _bridged(np.where(confidence >= settings.voicing, rough, 0), level)
+    rough = np.where(confidence >= settings.voicing, rough, 0)
+    rough = _bridged(_with_pure_tones(signal, rough, level, settings), level)
     hz, loud = _measured(signal, rough, settings)
     return Contour(_without_faint_ends(_without_strays(hz), level), STEP, loud)
 
@@ -110,6 +116,21 @@ def _pyin(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]:
         # Its probabilities run low on real voices, so its own decision counts for more than half.
         confidence[first:stop] = np.where(voiced, 0.6 + 0.4 * probability, 0.6 * probability)[kept]
     return hz, confidence
+
+
+def _with_pure_tones(signal: Samples, hz: Floats, level: Floats, settings: PitchSettings) -> Floats:
+    """The network doubts a whistle or a high flute, whose pitch is plainly its strongest peak."""
+    hz = hz.copy()
+    doubted = np.flatnonzero((hz == 0) & (level > level.max() - _PURE_DB))
+    for frames, power in power_spectra(signal, doubted):
+        top = top_peak(power)
+        harmonics = top[:, None] * HARMONICS[:4] / BIN_HZ
+        bins = np.rint(harmonics[:, :, None] + np.arange(-2, 3)).reshape(len(top), -1).astype(int)
+        inside = np.take_along_axis(power, bins.clip(max=power.shape[1] - 1), axis=1).sum(axis=1)
+        is_pure = inside / power.sum(axis=1) > 1 - _IMPURITY * (1 - settings.voicing)
+        is_allowed = (top >= max(settings.min_hz, _LOWEST_PURE)) & (top <= settings.max_hz)
+        hz[frames] = np.where(is_pure & is_allowed, top, 0)
+    return hz
 
 
 def _without_strays(hz: Floats) -> Floats:

@@ -103,7 +103,9 @@ def _peak(samples: np.ndarray) -> float:
 
 def _encode(samples: np.ndarray, rate: int, lossless: bool) -> bytes:
     output = io.BytesIO()
-    untagged = {"fflags": "+bitexact", "id3v2_version": "0", "metadata_header_padding": "0"}
+    untagged = {"fflags": "+bitexact", "metadata_header_padding": "0"}
+    if not lossless:
+        untagged["id3v2_version"] = "0"
     with av.open(output, "w", "flac" if lossless else "mp3", container_options=untagged) as file:
         if lossless:
             stream = file.add_stream("flac", rate=rate, layout="stereo", format="s32")

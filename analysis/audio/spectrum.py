@@ -88,3 +88,10 @@ def harmonic_peaks(power: Samples, hz: Floats) -> tuple[Floats, Floats]:
     found = (bins + shift) * BIN_HZ
     is_peak = (np.abs(shift) < 1) & (np.abs(found / expected - 1) < 0.06)
     return found, np.where(is_peak, np.exp(top.astype(float)), 0)
+
+
+def top_peak(power: Samples) -> Floats:
+    """The centre of the strongest peak, in Hz."""
+    near = np.clip(power.argmax(axis=1), 3, power.shape[1] - 3)[:, None] + np.arange(-2, 3)
+    weights = np.take_along_axis(power, near, axis=1)
+    return BIN_HZ * (weights * near).sum(axis=1) / weights.sum(axis=1)
