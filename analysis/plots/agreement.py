@@ -65,6 +65,7 @@ def pairs_figure(result: Agreement) -> Figure:
     figure.colorbar(mesh, shrink=0.7, label=COEFFICIENTS[kappa][0], ticks=[-1, -0.5, 0, 0.5, 1])
     for (row, column), value in np.ndenumerate(grid if len(raters) <= _MOST_WRITTEN else []):
         if np.isfinite(value):
-            look = {"c": "white" if abs(value) > 0.72 else INK, "size": min(12, 60 / len(raters))}
-            axes.text(column + 0.5, row + 0.5, f"{value:z.2f}", ha="center", va="center", **look)
+            colour, size = "white" if abs(value) > 0.72 else INK, min(12, 60 / len(raters))
+            position = column + 0.5, row + 0.5
+            axes.text(*position, f"{value:z.2f}", ha="center", va="center", c=colour, size=size)
     return figure

@@ -20,7 +20,7 @@ def raters_figure(result: RaterReport) -> Figure:
         if table[name].notna().any()
     }
     figure = new_figure(width=4.8, height=1.2 + 0.19 * len(table))
-    rows, colours = np.arange(len(table)), np.where(table["unflagged"], ACCENT, CONTRAST)
+    rows, colours = np.arange(len(table)), np.where(table["unflagged"], ACCENT, CONTRAST).tolist()
     panels = figure.subplots(1, len(titles), sharey=True, squeeze=False)[0]
     for axes, (name, title) in zip(map(style_axes, panels), titles.items(), strict=True):
         axes.axvline(0, color=MUTED, linewidth=0.8)

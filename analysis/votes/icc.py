@@ -104,7 +104,7 @@ def _correlation(
         low, high = min(low, clustered.low), max(high, clustered.high)
     if not np.isfinite([low, high]).all():
         return Estimate(tidy_number(value), reason="There are too few votes for an interval.")
-    return Estimate(*map(tidy_number, (value, min(low, value), max(high, value))))
+    return Estimate(tidy_number(value), tidy_number(min(low, value)), tidy_number(max(high, value)))
 
 
 def _of_mean(single: Estimate, panel: float) -> Estimate:

@@ -5,27 +5,21 @@ same target: the consensus of the remaining experts. A lone expert is the target
 their own repeats. Every possible panel counts, so nothing is random.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
 from analysis.estimate import Estimate
 from analysis.files.plain import plain
-from analysis.files.reading import listed
-from analysis.votes.intervals import jackknife, leaving_out, quotient, t_quantile
-from analysis.votes.majority import leaders, vote_counts
+from analysis.votes.intervals import jackknife, t_quantile
+from analysis.votes.panel_design import choose_clips, find_sides
+from analysis.votes.panel_scores import agreements, correlations
 from analysis.votes.result_table import ResultTable, estimate_columns, with_interval_help
-from analysis.votes.subpanels import winning_chances
-from analysis.votes.table import Votes, renumbered
+from analysis.votes.table import Votes
 from analysis.votes.wording import counted, units_sentence, with_interval
 
-LARGEST_PANEL = 25
-_KEPT_SHARE = 0.8  # of the clips, when choosing the largest panel that they all allow
-_FEWEST_OVERLAPS = 10
 _NO_BENCHMARK = "Too few clips have two experts' votes, and no expert heard a clip again."
 
 
@@ -70,10 +64,10 @@ def panel_curve(
     votes: Votes, *, experts: str | None = None, crowd: str | None = None
 ) -> PanelCurve:
     """By default the experts are the group of that name, and the crowd is everyone else."""
-    experts, crowd, is_expert, is_crowd = _sides(votes, experts, crowd)
-    benchmark, used, largest = _design(votes, is_expert, is_crowd)
+    experts, crowd, is_expert, is_crowd = find_sides(votes, experts, crowd)
+    benchmark, used, largest = choose_clips(votes, is_expert, is_crowd)
     panel, judges = (votes.where(side & used[votes.clip]) for side in (is_crowd, is_expert))
-    score = _correlations if votes.scale.ordered else _agreements
+    score = correlations if votes.scale.ordered else agreements
     one, *by_size = score(panel, judges, benchmark, largest)
 
     def estimate(values: np.ndarray) -> Estimate:
@@ -105,104 +99,6 @@ def panel_curve(
         performers=votes.count_performers(np.flatnonzero(used)),
     )
     return replace(result, sentences=_sentences(result, left_out=int((~used).sum())))
-
-
-def _sides(
-    votes: Votes, experts: str | None, crowd: str | None
-) -> tuple[str, str, np.ndarray, np.ndarray]:
-    """The names of the two sides, and whether each vote is theirs."""
-    if not (experts := experts or "+".join(votes.expert_groups)):
-        groups = f" The groups are {listed(votes.group_names)}." if votes.group_names else ""
-        raise EarpanelError(f"No group is called “expert”. Name the experts (--experts).{groups}")
-    is_expert = votes.members(experts)
-    is_crowd = votes.members(crowd) if crowd else ~is_expert
-    if (is_expert & is_crowd).any():
-        shared = listed(votes.raters[is_expert & is_crowd])
-        raise EarpanelError(f"The crowd must leave the experts out, but both have {shared}.")
-    if not is_crowd.any():
-        raise EarpanelError(f"Nobody but “{experts}” has voted, so there is no panel to draw.")
-    if votes.hearing[-1] + 1 < len(votes):
-        raise EarpanelError("A panel counts each rater once: use --duplicates first or last.")
-    others = set(votes.groups[is_crowd]) - set(votes.groups[is_expert])
-    crowd = crowd or "+".join(sorted(others)) or "the others"
-    return experts, crowd, is_expert[votes.rater], is_crowd[votes.rater]
-
-
-def _design(
-    votes: Votes, is_expert: np.ndarray, is_crowd: np.ndarray
-) -> tuple[str | None, np.ndarray, int]:
-    """The benchmark, the clips on which every point is measured, and the largest panel."""
-    by_experts, by_crowd = (np.bincount(votes.clip, side) for side in (is_expert, is_crowd))
-    used = (by_experts > 0) & (by_crowd > 0)
-    if not used.any():
-        raise EarpanelError("No clip has votes from both the experts and the crowd.")
-    overlap = used & (by_experts > 1)
-    overlapping = overlap.sum() >= min(_FEWEST_OVERLAPS, used.sum() / 2)
-    used = overlap if overlapping else used
-    largest = min(int(np.quantile(by_crowd[used], 1 - _KEPT_SHARE, method="lower")), LARGEST_PANEL)
-    used &= by_crowd >= largest
-    repeated = (is_expert & used[votes.clip] & (votes.again >= 0)).any()
-    return "other experts" if overlapping else "own repeats" if repeated else None, used, largest
-
-
-def _agreements(
-    panel: Votes, judges: Votes, benchmark: str | None, largest: int
-) -> Iterator[np.ndarray]:
-    """One expert's score, then that of each panel size, as `leaving_out` orders values."""
-    counts, size = vote_counts(judges), judges.votes_per_clip[:, None]
-    options = np.eye(counts.shape[1], dtype=int)
-    target, hits = counts / size, np.zeros(len(counts))
-    if benchmark == "other experts":
-        target = np.zeros(counts.shape)
-        for option in np.unique(judges.code):
-            leading = leaders(counts - options[option])
-            part = leading / leading.sum(axis=1, keepdims=True) * counts[:, [option]] / size
-            target += part
-            hits += part[:, option]
-        yield _mean(judges.units, hits)
-    else:
-        same, twice = judges.code == judges.again, judges.again >= 0
-        yield _mean(judges.units[judges.clip], same, twice)
-    chances, pattern, ranked = winning_chances(vote_counts(panel), largest)
-    target = np.take_along_axis(target, ranked, axis=1)
-    for index in range(largest):
-        yield _mean(judges.units, (chances[pattern, :, index] * target).sum(axis=1))
-
-
-def _correlations(
-    panel: Votes, judges: Votes, benchmark: str | None, largest: int
-) -> Iterator[np.ndarray]:
-    """As `_agreements`, from the moments of a mean drawn without replacement."""
-    centre, spread = judges.value.mean(), judges.value.std() or 1
-    own, clip = (judges.value - centre) / spread, judges.clip
-    size, unit = judges.votes_per_clip[clip], judges.units[clip]
-    if benchmark == "other experts":
-        target = (np.bincount(clip, own)[clip] - own) / (size - 1)
-        yield _correlation(unit, 1 / size, own, 0, target)
-    else:
-        target, again = own, (judges.scale.values[judges.again] - centre) / spread
-        yield _correlation(unit, 1.0 * (judges.again >= 0), again, 0, target)
-    value, count = (panel.value - centre) / spread, panel.votes_per_clip
-    mean = np.bincount(panel.clip, value) / count
-    variance = np.bincount(panel.clip, (value - mean[panel.clip]) ** 2) / np.maximum(count - 1, 1)
-    for drawn in range(1, largest + 1):
-        scatter = variance * (1 / drawn - 1 / count)
-        yield _correlation(unit, 1 / size, mean[clip], scatter[clip], target)
-
-
-def _mean(unit: np.ndarray, values: np.ndarray, weight: np.ndarray | float = 1) -> np.ndarray:
-    weights = weight * np.ones(len(unit))
-    sums = (np.bincount(renumbered(unit)[1], x) for x in (values * weights, weights))
-    return quotient(*map(leaving_out, sums))
-
-
-def _correlation(
-    unit: np.ndarray, weight: np.ndarray, x: np.ndarray, scatter: np.ndarray | float, y: np.ndarray
-) -> np.ndarray:
-    """`x` is the mean of a value that varies around it with the variance `scatter`."""
-    mx, my, xx, yy, xy = (_mean(unit, v, weight) for v in (x, y, x * x + scatter, y * y, x * y))
-    spreads = [np.where(square > 1e-11, square, np.nan) for square in (xx - mx**2, yy - my**2)]
-    return ((xy - mx * my) / np.sqrt(spreads[0] * spreads[1])).clip(-1, 1)
 
 
 def _difference(values: np.ndarray) -> Estimate:

@@ -57,7 +57,7 @@ _OF_TWO = ("cohen_kappa", "weighted_kappa")
 
 def inapplicable(votes: Votes) -> dict[str, str]:
     """The coefficients that are not meant for votes like these, and why."""
-    reasons = {}
+    reasons: dict[str, str] = {}
     if len(votes.raters) != 2:
         reasons |= dict.fromkeys(_OF_TWO, "It is for exactly two raters: see the pairs of raters.")
     if votes.scale.continuous:
