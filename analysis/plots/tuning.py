@@ -31,7 +31,7 @@ def histogram_figure(contour: Contour, settings: TuningSettings = DEFAULT_TUNING
     axes.plot(pitch[peaks], seconds[peaks], "o", color=CONTRAST, markersize=3.5, label="peaks")
     edges = np.arange(low, high) + 0.5
     label = f"semitones at A = {grid.hz:.1f} Hz"
-    axes.vlines(edges, 0, top, MUTED, (0, (4, 3)), label, linewidth=0.6, zorder=0)
+    axes.vlines(edges, 0, top, colors=MUTED, linestyles="--", label=label, linewidth=0.6, zorder=0)
     named = range(low, high + 1, math.ceil((high + 1 - low) / _MOST_NAMES))
     axes.set_xticks(named, [note_name(midi) for midi in named])
     axes.set(xlim=(low - 0.5, high + 0.5), ylim=(0, top), xlabel="Pitch", ylabel="Seconds")
