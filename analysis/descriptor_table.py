@@ -23,6 +23,7 @@ from analysis.votes.table import Votes
 from analysis.votes.wording import counted
 
 MOST_DESCRIPTORS = 2000
+_EXTRA_NOTES = ("S1",)  # intonation counts wrong and dropped notes, but not these
 _NEVER_DESCRIPTORS = {
     *CLIP_COLUMNS,
     *("performer", "score", "part", "start", "end", "pitch_method", "min_hz", "max_hz", "voicing"),
@@ -67,8 +68,10 @@ def bins_a_semitone(table: pd.DataFrame) -> int | None:
 
 
 def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    numbers = table.apply(pd.to_numeric, errors="coerce").astype(float)
-    return numbers.where(np.isfinite(numbers))
+    is_numeric = all(map(pd.api.types.is_numeric_dtype, table.dtypes))
+    numbers = table if is_numeric else table.apply(pd.to_numeric, errors="coerce")
+    values = numbers.to_numpy(dtype=float, na_value=np.nan)
+    return pd.DataFrame(np.where(np.isfinite(values), values, np.nan), table.index, table.columns)
 
 
 def describe_clips(
@@ -150,7 +153,7 @@ def _default(numbers: pd.DataFrame, notes: list[str]) -> list[str]:
     unaided = [entry.name for entry in entries if not entry.needs_score]
     scored = [entry.name for entry in entries if entry.needs_score]
     has_scores = bool(scored and known[scored].max() >= 0.9 * known.max())
-    core = scored if has_scores else unaided
+    core = scored + [name for name in _EXTRA_NOTES if name in usual] if has_scores else unaided
     if not core or len(core) == len(usual) or not all(map(look_up, names)):
         return usual
     notes.append(

@@ -124,7 +124,7 @@ def search_columns(
                 "settings",
                 "Every setting, the best first; an empty cap means all",
                 (
-                    {"setting": row + 1} | asdict(settings[row]) | {"merit": merits[row]}
+                    {"setting": row + 1} | vars(settings[row]) | {"merit": merits[row]}
                     for row in order
                 ),
             ),

@@ -1,5 +1,7 @@
 """How often an experiment claims a finding when the labels were shuffled among performers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.audio.take import Take
@@ -34,7 +36,7 @@ def claims(record):
 
 
 def row(name, reports):
-    records = [report.to_dict() | {"tables": None} for report in reports]
+    records = [replace(report, tables=[]).to_dict() for report in reports]
     claimed = sum(map(claims, records))
     scores = [record["headline"][0]["value"] for record in records]
     picked = [r["uncorrected"][r["data"]["metric"]] for r in records if "uncorrected" in r]
@@ -52,6 +54,10 @@ def rows(data):
         list(shuffles(votes_in(data / "singing" / file), singing))
         for file in ("votes.csv", "scores.csv")
     )
+    takes = sorted((data / "singing/audio").iterdir())
+    columns = distinct_columns([Take(path).contour for path in takes])
+    datasets = (prepare(singing, v, ["expert"], None, Recipe(repeats=1)) for v in classes)
+    yield row("Singing, good or bad: search", (search_columns(d, *columns) for d in datasets))
     for kind, shuffled in (("good or bad", classes), ("scores", scale)):
         yield row(
             f"Singing, {kind}: compare",
@@ -68,11 +74,6 @@ def rows(data):
     exam = exam_descriptors(data)
     jury = shuffles(votes_in(data / "exam/jury.csv"), exam)
     yield row("Exam, pass or fail: evaluate", (evaluate(exam, votes) for votes in jury))
-
-    takes = sorted((data / "singing/audio").iterdir())
-    columns = distinct_columns([Take(path).contour for path in takes])
-    datasets = (prepare(singing, v, ["expert"], None, Recipe(repeats=1)) for v in classes)
-    yield row("Singing, good or bad: search", (search_columns(d, *columns) for d in datasets))
 
 
 def main():

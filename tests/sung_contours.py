@@ -15,6 +15,11 @@ def sung(cents=0, *, tune=TUNE, seed=0):
     return Contour(to_hz(midi + 0.04 * np.random.default_rng(seed).normal(size=len(midi))))
 
 
+def save(contour, path):
+    pd.DataFrame({"time": contour.times, "hz": contour.hz}).to_csv(path, index=False)
+    return path
+
+
 def choir(singers=16):
     """Contours by clip, and one simulated rater's votes. Every other singer is out of tune."""
     random = np.random.default_rng(0)

@@ -29,7 +29,7 @@ def test_the_default_is_intonation_and_against_the_score_where_clips_have_one():
     unaided, scored = chosen(ours(scored=False)), chosen(ours(scored=True))
     assert {"note_error", "grid_focus"} < set(unaided)
     assert not {"reference_hz", "N1", "outline_1"} & set(unaided)
-    assert all(name.startswith("score_") for name in scored)
+    assert [name for name in scored if not name.startswith("score_")] == ["S1"]
     partly = ours(scored=True)
     partly.loc[:4, [entry.name for entry in catalogue() if entry.needs_score]] = np.nan
     assert chosen(partly) == unaided

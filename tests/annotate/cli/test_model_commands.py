@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.simulated_study import simulate
-from tests.sung_contours import choir, sung
+from tests.sung_contours import choir, save, sung
 
 
 @pytest.fixture
@@ -16,11 +16,6 @@ def tables(tmp_path):
     for table, path in zip(simulate(), paths, strict=True):
         table.to_csv(path, index=False)
     return paths
-
-
-def save(contour, path):
-    pd.DataFrame({"time": contour.times, "hz": contour.hz}).to_csv(path, index=False)
-    return path
 
 
 @pytest.fixture
