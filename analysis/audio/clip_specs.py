@@ -132,9 +132,7 @@ def _clip(
     start, end = (_seconds(given.get(key), key, where) for key in ("start", "end"))
     check_excerpt(where, start, end, float("inf"))
     changes = {
-        setting: given[key].lower() if (number := parse_number(given[key])) is None else number
-        for key, setting in _PITCH_COLUMNS.items()
-        if key in given
+        setting: _setting(given[key]) for key, setting in _PITCH_COLUMNS.items() if key in given
     }
     try:
         pitch.updated(changes)
@@ -146,7 +144,7 @@ def _clip(
         file,
         start,
         end,
-        performer=row.get("performer", ""),
+        performer=" ".join(row.get("performer", "").split()),
         score=score,
         missing_score="" if score else given.get("score", ""),
         part=given.get("part", ""),
@@ -155,10 +153,15 @@ def _clip(
     )
 
 
+def _setting(text: str) -> str | float:
+    number = parse_number(text.lower().removesuffix("hz").strip())
+    return text.lower() if number is None else number
+
+
 def _seconds(text: str | None, column: str, where: str) -> float | None:
     if text is None:
         return None
-    parts = [parse_number(part.strip()) for part in text.removesuffix("s").split(":")]
+    parts = [parse_number(part.strip()) for part in text.lower().removesuffix("s").split(":")]
     numbers = [part for part in parts if part is not None]
     if len(numbers) < len(parts) or len(parts) > 3 or any(not 0 <= n < 60 for n in numbers[1:]):
         raise EarpanelError(

@@ -42,7 +42,7 @@ def test_a_row_gives_all_that_a_clip_may_have(folder):
     listing = clips(
         root,
         "Clip;File;Start;End;Performer;Score;Part;Min Hz;pitch_method;Room\n"
-        "verse;long.wav;1,5;1:03.5;NA;scores\\S.MID;Alto;80;pYIN;007\n"
+        "verse;long.wav;1,5;1:03.5;NA;scores\\S.MID;Alto;80 Hz;pYIN;007\n"
         "chorus;audio/long;70;;Ana;;;;;\n",
     )
     file, pitch = root / "audio/long.wav", {"method": "pyin", "min_hz": 80}
