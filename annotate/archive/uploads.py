@@ -1,77 +1,151 @@
-"""Files that come through the browser or the API: stored at once, and taken in by a job."""
+"""Files that come through the browser or the API: stored at once, and taken in by a job.
+
+An upload may arrive in many requests. It has no job until the last of them.
+"""
 
 import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
+from datetime import timedelta
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from analysis.errors import EarpanelError
 from analysis.progress import Progress
 from annotate.archive.models import Upload
-from annotate.archive.unpacking import is_zip, unpack
+from annotate.archive.unpacking import MAX_FILES, is_zip, unpack
+from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue
+from annotate.jobs.running import finish_one
 from annotate.studies.building import publish
 from annotate.studies.models import Study
 from annotate.studies.storage import erase_folder, fetch, store
-from annotate.teams.members import add_owner
+from annotate.teams.members import add_owner, log
 
 ROLES = ("files", "clip_table", "votes")
 """`files` are audio, contours, scores, images and zips; for a new study, also its study file."""
+COPY = "copy"
+"""The role of an entry that stands for the clips of another study, whose id it holds."""
+ABANDONED_AFTER = timedelta(days=1)
+MAX_DEPTH = 12
+MAX_NAME_BYTES = 250
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_SENT = "This upload is already complete. Begin a new one."
 
 
-def receive(study: Study | None, files: Mapping[str, Sequence[UploadedFile]], sender: User) -> Upload:
+def begin(study: Study | None, sender: User) -> Upload:
     """Without a study, the files describe a new one, which `sender` will own."""
-    upload = Upload(study=study, sender=sender, files=[])
+    discard(Upload.objects.filter(job=None, created_at__lt=timezone.now() - ABANDONED_AFTER))
+    return Upload.objects.create(study=study, sender=sender, files=[])
+
+
+def add_files(
+    upload: Upload, files: Mapping[str, Sequence[UploadedFile]], paths: Sequence[str] = ()
+) -> None:
+    """`paths` place the `files` in their folders. A file that is sent twice is kept once."""
+    if paths and len(paths) != len(files.get("files", ())):
+        raise EarpanelError("Give one path for each of the files, or none.")
+    if upload.study is None and any(files.get(role) for role in ROLES[1:]):
+        raise EarpanelError("For a new study, send its tables as files: the study file names them.")
+    if upload.job_id:
+        raise EarpanelError(_SENT)
+    entries = []
     for role in ROLES:
-        for file in files.get(role, ()):
-            name = PurePosixPath(file.name or "file").name
-            stored = store(file, folder=_folder(upload), suffix="")
-            upload.files.append([role, name, stored])
+        for number, file in enumerate(files.get(role, ())):
+            name = _safe_path(paths[number] if paths and role == "files" else file.name or "")
+            entries.append((role, name, store(file, folder=_folder(upload), suffix="")))
+    with transaction.atomic():
+        if (now := _unsent(upload).select_for_update().first()) is None:
+            raise EarpanelError(_SENT)
+        upload.files = list(map(list, dict.fromkeys([*map(tuple, now.files), *entries])))
+        if len(upload.files) > MAX_FILES:
+            raise EarpanelError(f"An upload may hold {MAX_FILES:,} files.")
+        upload.save(update_fields=["files"])
+
+
+@transaction.atomic
+def hand_over(upload: Upload) -> None:
+    """Queue the job that takes the files in."""
     if not upload.files:
         raise EarpanelError("No file was chosen.")
-    with transaction.atomic():
-        upload.save()
-        upload.job = enqueue("upload", upload.pk)
-        upload.save(update_fields=["job"])
-    return upload
+    if not _unsent(upload).select_for_update().first():
+        raise EarpanelError(_SENT)
+    upload.job = enqueue("upload", upload.pk)
+    upload.save(update_fields=["job"])
+
+
+def copy_clips_later(source: Study, target: Study, sender: User) -> None:
+    files = [[COPY, source.title, str(source.pk)]]
+    hand_over(Upload.objects.create(study=target, sender=sender, files=files))
+
+
+def discard(uploads: QuerySet[Upload]) -> None:
+    """Erase those that were never taken in."""
+    for upload in uploads.filter(notes=[]).defer("files"):
+        erase_folder(_folder(upload))
+        upload.delete()
+
+
+def _unsent(upload: Upload) -> QuerySet[Upload]:
+    return Upload.objects.filter(pk=upload.pk, job__isnull=True)
 
 
 def _folder(upload: Upload) -> str:
     return f"uploads/{upload.folder}"
 
 
+def _safe_path(written: str) -> str:
+    text = written.encode(errors="replace").decode().replace("\0", "").replace("\\", "/")
+    parts = [part for part in text.split("/") if part.strip(". ")][-MAX_DEPTH:]
+    if not parts or any(len(part.encode()) > MAX_NAME_BYTES for part in parts):
+        raise EarpanelError(f"“{text[:80]}” is too long, or cannot be a file's name. Rename it.")
+    return "/".join(parts)
+
+
 def take_in(upload_id: int, progress: Progress) -> None:
     upload = Upload.objects.filter(pk=upload_id).first()
     if upload is None or upload.notes:
         return
+    if upload.study:
+        # Votes that were sent after their clips must not overtake them.
+        earlier = Job.objects.filter(upload__study=upload.study, pk__lt=upload.job_id)
+        for job in earlier.filter(state__in=Job.UNFINISHED).order_by("pk"):
+            finish_one(job)
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            _lay_out(upload, Path(scratch))
             if upload.study is None:
-                _create(upload, Path(scratch), progress)
+                _create(upload, _laid_out(upload, Path(scratch)), progress)
+            elif upload.files[0][0] == COPY:
+                _copy(upload, upload.study, progress)
             else:
-                _add(upload, upload.study, Path(scratch), progress)
+                _add(upload, upload.study, _laid_out(upload, Path(scratch)), progress)
     except EarpanelError:
         erase_folder(_folder(upload))
         raise
     erase_folder(_folder(upload))
 
 
-def _lay_out(upload: Upload, scratch: Path) -> None:
-    """A browser sends no folders, so files of one name are kept apart by a number."""
+def _laid_out(upload: Upload, scratch: Path) -> Path:
+    """Different files that came under one name are kept apart in a numbered folder."""
     (scratch / "files").mkdir()
+    zips = []
     for number, (role, name, stored) in enumerate(upload.files):
-        folder = scratch / role
-        if (folder / name).exists():
-            folder /= str(number)
-        path = fetch(stored, folder / name)
-        if role == "files" and is_zip(path):
-            unpack(path, path.with_suffix(""))
-            if upload.study:
-                path.unlink()
+        path = scratch / role / name
+        if path.exists() or any(parent.is_file() for parent in path.parents):
+            path = scratch / role / f"({number})" / name
+        if is_zip(fetch(stored, path)) and role == "files":
+            zips.append(path)
+    holds_study_file = any(name.lower().endswith(".toml") for _, name, _ in upload.files)
+    # A study file may name a zip of clips, which must then stay as it is.
+    for path in zips if upload.study or not holds_study_file else ():
+        folder = path.with_suffix("")
+        unpack(path, Path(tempfile.mkdtemp(dir=path.parent)) if folder.exists() else folder)
+        path.unlink()
+    return scratch
 
 
 def _create(upload: Upload, scratch: Path, progress: Progress) -> None:
@@ -83,8 +157,18 @@ def _create(upload: Upload, scratch: Path, progress: Progress) -> None:
         publish(study)
         if upload.sender:
             add_owner(study, upload.sender)
+            log(study, upload.sender, "created the study from a study file")
         upload.study, upload.notes = study, study.notes or ["Created the study."]
         upload.save(update_fields=["study", "notes"])
+
+
+def _copy(upload: Upload, study: Study, progress: Progress) -> None:
+    from annotate.archive.copying import copy_clips
+
+    _, title, source_id = upload.files[0]
+    if (source := Study.objects.whole().filter(pk=source_id).first()) is None:
+        raise EarpanelError(f"“{title}” was deleted before its clips could be copied.")
+    Upload.objects.filter(pk=upload.pk).update(notes=copy_clips(source, study, progress))
 
 
 def _add(upload: Upload, study: Study, scratch: Path, progress: Progress) -> None:
@@ -99,8 +183,13 @@ def _add(upload: Upload, study: Study, scratch: Path, progress: Progress) -> Non
     if len(tables) > 1:
         raise EarpanelError("Send one clip table at a time.")
     notes = []
+    if not tables and len(among_files := _tables_called("clips", found.others)) == 1:
+        tables, notes = among_files, [f"Used {among_files[0].name} as the clip table."]
     if found.files or tables:
-        notes = import_clips(study, found, *tables, confined=True, progress=progress)
+        notes += import_clips(study, found, *tables, confined=True, progress=progress)
+    # Votes cannot be taken out again, so they are never taken in by their file's name alone.
+    for unasked in _tables_called("votes", found.others) if not sent_as("votes") else ():
+        notes.append(f"To count the votes in {unasked.name}, add it under “Earlier votes”.")
     for votes in sent_as("votes"):
         try:
             notes += import_votes(study, votes, name=votes.name, progress=progress)
@@ -109,3 +198,7 @@ def _add(upload: Upload, study: Study, scratch: Path, progress: Progress) -> Non
                 raise
             notes.append(f"No votes were taken from this file. {error}")
     Upload.objects.filter(pk=upload.pk).update(notes=notes or ["There was nothing to add."])
+
+
+def _tables_called(stem: str, files: list[Path]) -> list[Path]:
+    return [f for f in files if f.stem.casefold() == stem and f.suffix.lower() in TABLE_SUFFIXES]

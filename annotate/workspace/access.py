@@ -13,7 +13,7 @@ from django.utils.cache import patch_cache_control
 from analysis.errors import EarpanelError
 from annotate.studies.models import Study
 from annotate.teams.members import studies_of
-from annotate.teams.models import Role
+from annotate.teams.models import Member, Role
 
 Page = Callable[..., HttpResponseBase]
 READING = ("GET", "HEAD", "OPTIONS")
@@ -38,6 +38,14 @@ def study_for(user: User, slug: str, role: Role) -> Study:
 def role_in(study: Study) -> Role:
     """Of a study that came through `study_for` or `studies_of`."""
     return Role(vars(study)["role"])
+
+
+def member_to_remove(user: User, study: Study, number: int) -> Member:
+    """Anyone may leave, and owners may remove others."""
+    member = get_object_or_404(study.members, pk=number)
+    if member.user != user and role_in(study) < Role.OWNER:
+        raise PermissionDenied("Only the study's owners can do this.")
+    return member
 
 
 def study_page(reading: Role = Role.VIEWER, writing: Role = Role.EDITOR) -> Callable[[Page], Page]:

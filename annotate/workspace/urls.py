@@ -1,1 +1,56 @@
-urlpatterns: list = []
+from django.urls import include, path
+
+from annotate.workspace.pages import (
+    account,
+    design,
+    entering,
+    files,
+    links,
+    overview,
+    studies,
+    team,
+)
+
+of_a_study = [
+    path("", overview.overview, name="study"),
+    path("check/", overview.check, name="check"),
+    path("state/", overview.set_state, name="study-state"),
+    path("preview/", overview.preview, name="start-preview"),
+    path("design/", design.design, name="design"),
+    path("design/copy/", studies.copy_study, name="copy-study"),
+    path("design/delete/", studies.delete_study, name="delete-study"),
+    path("design/study-file/", design.study_file, name="study-file"),
+    path("design/<slug:part>/", design.design, name="design-part"),
+    path("files/", files.files, name="files"),
+    path("files/upload/", files.upload_files, name="upload-files"),
+    path("files/unusable/remove/", files.remove_clips, name="remove-unusable"),
+    path("files/<int:number>/remove/", files.remove_clips, name="remove-clip"),
+    path("links/", links.links, name="links"),
+    path("links/add/", links.add_links, name="add-links"),
+    path("links/<int:number>/revoke/", links.revoke_link, name="revoke-link"),
+    path("links/<int:number>/replace/", links.replace_link, name="replace-link"),
+    path("links/<int:number>/qr.<slug:extension>", links.qr_code, name="qr-code"),
+    path("team/", team.team, name="team"),
+    path("team/invite/", team.invite, name="invite"),
+    path("team/invitations/<int:number>/withdraw/", team.withdraw_invitation, name="uninvite"),
+    path("team/<int:number>/role/", team.change_role, name="change-role"),
+    path("team/<int:number>/remove/", team.remove_member, name="remove-member"),
+    path("team/<int:number>/reset/", team.reset_member, name="reset-member"),
+]
+
+urlpatterns = [
+    path("", studies.study_list, name="studies"),
+    path("new/", studies.new_study, name="new-study"),
+    path("new/upload/", files.upload_study, name="upload-study"),
+    path("new/upload/<int:number>/", studies.arriving_study, name="arriving-study"),
+    path("studies/<slug:slug>/", include(of_a_study)),
+    path("account/", account.account, name="account"),
+    path("account/password/", account.change_password, name="change-password"),
+    path("account/tokens/<int:number>/revoke/", account.revoke_token, name="revoke-token"),
+    path("account/others/<int:number>/reset/", account.reset_account, name="reset-account"),
+    path("account/others/<int:number>/lock/", account.lock_account, name="lock-account"),
+    path("invitation/<slug:token>/", entering.invitation, name="invitation"),
+    path("reset/<slug:token>/", entering.reset, name="reset"),
+    path("api/", include("annotate.workspace.api.urls")),
+    path("", include("annotate.workspace.result_urls")),
+]

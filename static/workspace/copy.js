@@ -3,9 +3,9 @@ document.addEventListener("click", async ({ target }) => {
   const field = target.dataset?.copies && document.getElementById(target.dataset.copies);
   if (!field) return;
   field.select();
-  // Without HTTPS there is no clipboard, and the link is left selected instead.
-  if (!navigator.clipboard) return;
-  await navigator.clipboard.writeText(field.value);
+  // Browsers offer the clipboard only under HTTPS, which a site on a lab's network may lack.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else if (!document.execCommand("copy")) return;
   target.textContent = "Copied";
   setTimeout(() => (target.textContent = "Copy"), 1500);
 });

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
+from analysis.votes.wording import counted
 from annotate.studies.models import Study
 from annotate.teams.models import Role
 from annotate.workspace.access import role_in
@@ -11,11 +12,16 @@ register = template.Library()
 
 TABS = [
     ("Overview", "study", Role.VIEWER),
+    ("Design", "design", Role.VIEWER),
+    ("Files", "files", Role.EDITOR),
+    ("Links", "links", Role.EDITOR),
     ("Results", "results", Role.VIEWER),
     ("Models", "runs", Role.VIEWER),
+    ("Advisor", "advisor-settings", Role.VIEWER),
     ("Clips", "clips", Role.VIEWER),
     ("Raters", "raters", Role.VIEWER),
     ("Exports", "exports", Role.VIEWER),
+    ("Team", "team", Role.VIEWER),
 ]
 
 
@@ -34,3 +40,11 @@ def study_tabs(context: template.Context) -> dict[str, Any]:
 @register.filter
 def can_edit(study: Study) -> bool:
     return role_in(study) >= Role.EDITOR
+
+
+@register.filter
+def is_owned(study: Study) -> bool:
+    return role_in(study) == Role.OWNER
+
+
+register.filter(counted)
