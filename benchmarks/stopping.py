@@ -87,9 +87,12 @@ def weighted_accuracy(queues: Queues, truth: dict[Any, int]) -> float:
     return float(((leading & right).sum(axis=1) / leading.sum(axis=1)).mean())
 
 
-def alpha(queues: Queues, most: int = CAP) -> float:
+def agreement(name: str, queues: Queues, most: int = CAP) -> dict[str, float]:
+    """Alpha, and the mean share of a clip's pairs of votes that agree, as in Fleiss' kappa."""
     counts = vote_counts(as_votes(queues, most))
-    return float(krippendorff.alpha(value_counts=counts, level_of_measurement="nominal"))
+    alpha = krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
+    pairs = (counts * (counts - 1)).sum(axis=1) / (counts.sum(axis=1) * (counts.sum(axis=1) - 1))
+    return {f"alpha, {name}": float(alpha), f"pairs, {name}": pairs.mean()}
 
 
 def choice_trial(
@@ -100,8 +103,8 @@ def choice_trial(
     queues = shuffled(votes, rng, in_turn=in_turn)
     stopped = replay(queues, partial(stopping.learn, options=options), rng)
     if alphas:
-        first = alpha(stopped, stopping.FEWEST_VOTES)
-        return {"all nine": alpha(queues), "stopped": alpha(stopped), "first three": first}
+        first = agreement("first 3", stopped, stopping.FEWEST_VOTES)
+        return agreement("all 9", queues) | agreement("stopped", stopped) | first
     result = {
         "fixed votes": np.mean([min(len(ballots), CAP) for ballots in queues.values()]),
         "votes": np.mean([len(ballots) for ballots in stopped.values()]),
@@ -200,8 +203,8 @@ def main() -> None:
     for title, sets, replays, settings in [
         ("Choices", main_sets, seeds, {}),
         ("Choices, on the other sets", gold, few, {}),
-        ("Choices, with raters taking turns", main_sets, seeds[::2], {"in_turn": True}),
-        ("Krippendorff's alpha", main_sets, few, {"alphas": True}),
+        ("Choices, with raters taking turns", main_sets, few, {"in_turn": True}),
+        ("Agreement", main_sets, few, {"alphas": True}),
     ]:
         report(title, {n: [choice_trial(*sets[n], s, **settings) for s in replays] for n in sets})
     with patch.object(panel, "affordable_bar", return_value=0.95):

@@ -10,7 +10,7 @@ from analysis.votes.filtering import COUNTED
 def first_votes(frame: pd.DataFrame, *, arrival: str | None = None) -> pd.DataFrame:
     """The long table with only the votes that every clip got, whatever its raters said.
 
-    Stopping gives contested clips more votes, which distorts agreement; these votes do not. The
+    Clips stop when raters happen to agree, which inflates agreement; these votes do not. The
     rows must be in the order in which they arrived, or the column `arrival` must sort them so.
     """
     frame = frame if arrival is None else frame.sort_values(arrival, kind="stable")
