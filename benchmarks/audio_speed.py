@@ -21,7 +21,7 @@ from benchmarks.measuring import (
     time_call,
 )
 
-ROUNDS = 3
+ROUNDS = 2
 RATE = 48_000
 
 
@@ -63,9 +63,9 @@ def main() -> None:
     stems = sorted(data.glob("pitch/instruments/*.flac"))
     describe(stems[0])  # loads the network
     sets = {
-        "Instruments, with scores": stems,
+        "Instruments, with scores": stems[:4],
         "Singing": sorted(data.glob("singing/audio/*_0.flac")),
-        "Sight-singing": sorted(data.glob("sight-singing/*.mp3"))[::3],
+        "Sight-singing": sorted(data.glob("sight-singing/*.mp3"))[::5],
     }
     print_table(
         "CPU milliseconds a second of audio",
@@ -77,7 +77,7 @@ def main() -> None:
         print_table(
             "`earpanel describe` on one long take with its score, start-up included",
             ["Minutes", "Notes", "CPU s", "CPU ms a second", "Peak MB"],
-            (long_take(violin, minutes, Path(folder)) for minutes in (2, 5, 10, 20)),
+            (long_take(violin, minutes, Path(folder)) for minutes in (2, 10, 20)),
         )
     commands = {
         "One recording": [data / "singing/audio/BAND_0.flac"],

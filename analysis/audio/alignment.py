@@ -1,5 +1,6 @@
 """A take set against its score, in any key and octave, whole or in part."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -51,6 +52,7 @@ def align(melody: Melody, notes: Sequence[Note], score: Score) -> Alignment:
     boundaries = find_boundaries(melody, notes, score, match)
     frames = np.flatnonzero(melody.contour.voiced)
     attacks = np.searchsorted(frames, [note.frames.start for note in notes])
+    is_lacking = np.pad(np.diff(boundaries) == 0, 1)
     played: dict[int, Note] = {}
     inserted: list[Note] = []
     for index, (start, stop) in zip(match.covered, pairwise(boundaries), strict=True):
@@ -58,8 +60,20 @@ def align(melody: Melody, notes: Sequence[Note], score: Score) -> Alignment:
             first, last = np.searchsorted(attacks, [start, stop])
             pieces = _pieces(melody, notes[max(first - 1, 0) : last], frames[start:stop])
             target = score.midi[index] + match.keys[min(first, len(notes) - 1)]
-            played[index], extra = _main_and_extra(melody, pieces, target)
+            place = index - match.covered.start
+            # Of two at one pitch, the one next to a lacking note is that note, sung wrong.
+            lean = int(is_lacking[place]) - int(is_lacking[place + 2])
+            played[index], extra = _main_and_extra(melody, pieces, target, lean)
             inserted += extra
+
+    for index, note in _substitutes(played, inserted, match.covered):
+        played[index] = note
+        inserted.remove(note)
+        place = index - match.covered.start
+        start, stop = np.searchsorted(frames, [note.frames.start, note.frames.stop])
+        boundaries[: place + 1] = np.minimum(boundaries[: place + 1], start)
+        boundaries[place + 1 :] = np.maximum(boundaries[place + 1 :], stop)
+    played = dict(sorted(played.items()))
 
     distances = np.array([note.midi - score.midi[index] for index, note in played.items()])
     transposition = _key(distances, np.array([note.duration for note in played.values()]))
@@ -85,8 +99,13 @@ def _pieces(melody: Melody, notes: Sequence[Note], frames: Integers) -> list[Not
     return pieces or [melody.note(start, stop)]
 
 
-def _main_and_extra(melody: Melody, pieces: list[Note], target: float) -> tuple[Note, list[Note]]:
-    """Joins pieces that continue each other; the longest near the target is the note itself."""
+def _main_and_extra(
+    melody: Melody, pieces: list[Note], target: float, lean: int
+) -> tuple[Note, list[Note]]:
+    """Joins pieces that continue each other; the longest near the target is the note itself.
+
+    With a `lean` of 1 it is the last at that pitch, and with -1 the first.
+    """
     joined = pieces[:1]
     for piece in pieces[1:]:
         before = joined[-1]
@@ -101,8 +120,31 @@ def _main_and_extra(melody: Melody, pieces: list[Note], target: float) -> tuple[
         return note.duration * (WRONG + 0.5 - min(float(abs(fold(note.midi - target, 12))), WRONG))
 
     main = max(joined, key=merit)
+    if lean:
+        alike = [
+            note
+            for note in joined
+            if abs(note.midi - main.midi) < SAME_PITCH
+            and (note is main or note.duration >= _SHORTEST_INSERTED)
+        ]
+        main = alike[-1 if lean > 0 else 0]
     extra = [note for note in joined if note is not main and note.duration >= _SHORTEST_INSERTED]
     return main if main in pieces else melody.note(main.frames.start, main.frames.stop), extra
+
+
+def _substitutes(
+    played: dict[int, Note], inserted: list[Note], covered: range
+) -> list[tuple[int, Note]]:
+    """An extra note just where one of the score's is lacking is that note, at a wrong pitch."""
+    onsets = [note.onset for note in inserted]
+    pairs: list[tuple[int, Note]] = []
+    for before, after in pairwise([covered.start - 1, *played, covered.stop]):
+        first = bisect_left(onsets, played[before].offset) if before in played else 0
+        last = bisect_left(onsets, played[after].onset) if after in played else len(onsets)
+        lacking = range(before + 1, after)
+        longest = sorted(inserted[first:last], key=lambda note: -note.duration)[: len(lacking)]
+        pairs += zip(lacking, sorted(longest, key=lambda note: note.onset), strict=False)
+    return pairs
 
 
 def _key(distances: Floats, durations: Floats) -> float:

@@ -1,13 +1,13 @@
 """Pitch tracking: a tracker's rough pitch, cleaned, then measured to a cent from the harmonics."""
 
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from analysis.audio.abridging import abridge
-from analysis.audio.contour import STEP, Contour, Floats, moving_median, runs, to_midi
+from analysis.audio.cleaning import SHORTEST_SOUND, bridged, without_faint_ends, without_strays
+from analysis.audio.contour import STEP, Contour, Floats, moving_median, to_midi
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.spectrum import (
     BIN_HZ,
@@ -28,19 +28,9 @@ if TYPE_CHECKING:
 
 _PIECE = 5 * RATE  # samples: pieces that stay in the processor's cache take a fifth less time
 _BREATH = 0.04  # of the local amplitude
-_SHORTEST_SOUND = 5  # frames
-_TAIL_DB = 15  # this far below the sound before it, an ending is the room and not the performer
-_TAIL_MEMORY = 200  # frames
-_LONGEST_TAIL = 60  # frames
 _PURE_DB = 20  # further below the loudest frame, a pure tone is a hum in the room
 _IMPURITY = 0.05  # the share of power between harmonics at which confidence is 0
 _LOWEST_PURE = 140  # Hz: a rumble looks like anything lower
-_STRAY_REACH = 3  # frames on each side
-_STRAY_SEMITONES = 4
-_LONGEST_SLUR = 3  # frames
-_SLUR_DB = 20
-_HEAD_DB = 20  # this far below what follows, a sound has not yet begun
-_HEAD_REACH = 30  # frames
 _OCTAVE_REACH = 20  # frames on each side that vote on a frame's octave
 _AUDIBLE_SHARE = 0.01  # of the harmonics' power
 _PLAIN_SHARE = 0.04
@@ -50,13 +40,14 @@ _LOWEST_RESOLVED = 70  # Hz: closer harmonics blur together
 def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Contour:
     """The contour of a signal from `spectrum.analysis_signal`."""
     level = levels(signal)
-    if len(level) < _SHORTEST_SOUND or not signal.any():
+    if len(level) < SHORTEST_SOUND or not signal.any():
         return Contour(np.zeros(len(level)))
     rough, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
     rough = np.where(confidence >= settings.voicing, rough, 0)
-    rough = _bridged(_with_pure_tones(signal, rough, level, settings), level)
-    hz, loud = _measured(signal, rough, settings)
-    return Contour(_without_faint_ends(_without_strays(hz), level), STEP, loud)
+    if settings.method == "swift-f0":
+        rough = _with_pure_tones(signal, rough, level, settings)
+    hz, loud = _measured(signal, bridged(rough, level), settings)
+    return Contour(without_faint_ends(without_strays(hz), level), STEP, loud)
 
 
 @cache
@@ -76,7 +67,7 @@ def _swift_f0(signal: Samples, settings: PitchSettings) -> tuple[Floats, Floats]
         for at in range(0, len(short.signal), _PIECE)
     ]
     track = concat([*pieces, stream.flush()])
-    times = short.times(np.arange(len(signal) // HOP) * STEP)
+    times = short.times(np.arange(len(signal) // HOP, dtype=float) * STEP)
     nearest = np.minimum(np.rint(times / FRAME_PERIOD).astype(int), len(track.pitch_hz) - 1)
     return track.pitch_hz[nearest], np.interp(times, track.timestamps, track.confidence)
 
@@ -130,44 +121,6 @@ def _with_pure_tones(signal: Samples, hz: Floats, level: Floats, settings: Pitch
         is_pure = inside / power.sum(axis=1) > 1 - _IMPURITY * (1 - settings.voicing)
         is_allowed = (top >= max(settings.min_hz, _LOWEST_PURE)) & (top <= settings.max_hz)
         hz[frames] = np.where(is_pure & is_allowed, top, 0)
-    return hz
-
-
-def _without_strays(hz: Floats) -> Floats:
-    """Where two notes overlap, a tracker may hear their common undertone for a frame or two."""
-    hz = hz.copy()
-    for start, stop in runs(hz > 0):
-        sound, usual = hz[start:stop], moving_median(hz[start:stop], _STRAY_REACH)
-        np.copyto(sound, usual, where=np.abs(12 * np.log2(sound / usual)) > _STRAY_SEMITONES)
-    return hz
-
-
-def _bridged(hz: Floats, level: Floats) -> Floats:
-    """A tracker loses confidence in a slur, though the sound goes on. Each side fills its half."""
-    hz = hz.copy()
-    for (before, start), (stop, after) in pairwise(runs(hz > 0)):
-        is_brief = (
-            stop - start <= _LONGEST_SLUR and min(start - before, after - stop) >= _SHORTEST_SOUND
-        )
-        if is_brief and level[start:stop].min() > min(level[start - 1], level[stop]) - _SLUR_DB:
-            middle = (start + stop) // 2
-            hz[start:middle], hz[middle:stop] = hz[start - 1], hz[stop]
-    return hz
-
-
-def _without_faint_ends(hz: Floats, level: Floats) -> Floats:
-    """Drops blips, a phrase's faint start, and its faint end, which is mostly the room's echo."""
-    hz = hz.copy()
-    for start, stop in runs(hz > 0):
-        loud = level[max(start, stop - _TAIL_MEMORY) : stop].max() - _TAIL_DB
-        tail = min(int(np.argmax(level[start:stop][::-1] >= loud)), _LONGEST_TAIL)
-        ending = to_midi(hz[stop - tail - 1 : stop])
-        is_new_note = np.count_nonzero(np.abs(ending - ending[0]) > 0.7) > 3 * _SHORTEST_SOUND
-        end = stop if is_new_note else stop - tail
-        head = level[start : min(stop, start + _HEAD_REACH)]
-        begin = start + int(np.argmax(head >= head.max() - _HEAD_DB))
-        hz[start:begin] = 0
-        hz[end if end - begin >= _SHORTEST_SOUND else start : stop] = 0
     return hz
 
 

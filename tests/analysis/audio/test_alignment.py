@@ -28,6 +28,14 @@ def test_a_wrong_note_gets_its_error_and_leaves_the_key_alone():
     assert [round(note.error_cents) for note in found.notes] == [0] * 4 + [-80] + [0] * 7
 
 
+@given(st.integers(0, 11), st.sampled_from([-5, -3, -2, -1, 1, 2, 3, 5]))
+def test_any_wrong_note_is_that_note_and_no_insertion(index, semitones):
+    errors = semitones * (np.arange(12) == index)
+    found = aligned(TUNE + errors, gap=0.06)
+    assert (found.dropped, found.inserted) == ([], [])
+    assert [note.error_cents for note in found.notes] == pytest.approx(100 * errors, abs=1)
+
+
 def test_dropping_an_octave_halfway_is_no_error():
     found = aligned([*TUNE[:6], *np.subtract(TUNE[6:], 12)])
     assert [round(note.error_cents) for note in found.notes] == [0] * 12
