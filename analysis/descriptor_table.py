@@ -33,11 +33,25 @@ _NEVER_DESCRIPTORS = {
 
 def read_descriptors(path: Path | str) -> pd.DataFrame:
     """A table indexed by clip. Descriptors become numbers, and the rest stays text."""
-    table = read_clip_table(path)
+    table = _in_our_spelling(read_clip_table(path))
     numbers = {name: to_numbers(table, name) for name in table if _holds_numbers(name, table[name])}
     kept = pd.DataFrame({name: numbers.get(name, table[name]) for name in table}).set_index("clip")
     kept.attrs["source"] = table.attrs["source"]
     return kept
+
+
+def _in_our_spelling(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of ours is still ours after a spreadsheet made its heading “Note Error”."""
+    spelt = {
+        name: entry.name
+        for name in table
+        if (entry := look_up(column_key(name)) or look_up(name.upper()))
+    }
+    is_ours = _is_describes(
+        list(spelt), [n for n in table if column_key(n) not in _NEVER_DESCRIPTORS]
+    )
+    is_unambiguous = len(set(spelt.values())) == len(spelt)
+    return table.rename(columns=spelt) if is_ours and is_unambiguous else table
 
 
 def _holds_numbers(name: str, column: pd.Series) -> bool:

@@ -88,7 +88,7 @@ def perform(run: Record, progress: Progress = unwatched) -> Record:
     if run.get("format") != FORMAT:
         raise EarpanelError("This is not the record of a run that this version can repeat.")
     votes = _votes(run)
-    settings = _settings(run) | {"progress": progress}
+    settings: dict[str, Any] = _settings(run) | {"progress": progress}
     if run["experiment"] == "search":
         return search(_contours(run), votes, **settings).to_dict()
     descriptors = _frame(run["descriptors"])

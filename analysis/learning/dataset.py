@@ -166,7 +166,9 @@ def _grouping(
 def _codes(metadata: pd.DataFrame, column: str | None, clips: pd.Index) -> np.ndarray:
     if column is None:
         return np.arange(len(clips))
-    codes = pd.factorize(metadata[column].reindex(clips))[0]
+    # “Ana” and “ANA” on different sides of a fold would be a leak.
+    names = metadata[column].reindex(clips).astype("str").str.normalize("NFKC").str.casefold()
+    codes = pd.factorize(names)[0]
     unknown = codes < 0
     codes[unknown] = codes.max() + 1 + np.arange(unknown.sum())
     return codes

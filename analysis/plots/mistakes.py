@@ -62,7 +62,8 @@ def hard_clips_figure(record: Record) -> Figure:
     places, counts = np.unique(np.round(pairs, 2), axis=0, return_counts=True)
     figure, axes = new_axes(height=3.6)
     sizes = 24 * counts / max(1, counts.max() / 25)
-    axes.scatter(*places.T, s=sizes, color=ACCENT, alpha=0.6, linewidths=0, clip_on=False)
+    raters, models = places.T
+    axes.scatter(raters, models, s=sizes, color=ACCENT, alpha=0.6, linewidths=0, clip_on=False)
     if record["data"]["classes"]:
         axes.axvline(CONTESTED_SHARE, color=MUTED, linestyle="--", linewidth=1)
         axes.axhline(0.5, color=MUTED, linestyle="--", linewidth=1)

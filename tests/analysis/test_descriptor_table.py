@@ -59,3 +59,10 @@ def test_a_mistyped_number_is_an_error_and_does_not_hide_its_column(tmp_path):
     table.to_csv(tmp_path / "d.csv", index=False)
     with pytest.raises(EarpanelError, match=r"line 5.*0\.2x"):
         read_descriptors(tmp_path / "d.csv")
+
+
+def test_retyped_headings_are_still_ours(tmp_path):
+    table = ours(scored=False).assign(grade=range(10))
+    retyped = table.rename(columns=lambda name: name.replace("_", " ").title())
+    retyped.to_csv(tmp_path / "d.csv", index=False)
+    assert chosen(read_descriptors(tmp_path / "d.csv")) == chosen(table)

@@ -68,6 +68,6 @@ def forest(training: Training) -> Predictor:
 
     def predict(rows: np.ndarray) -> np.ndarray:
         rows = np.ascontiguousarray(rows, dtype=np.float32)
-        return sum(tree.predict(rows) for tree in trees).reshape(len(rows), y.shape[1]) / TREES
+        return np.mean([tree.predict(rows) for tree in trees], axis=0).reshape(-1, y.shape[1])
 
     return predict

@@ -88,3 +88,9 @@ def test_a_source_that_gives_the_label_away_is_shown_beside_the_model():
     assert report.baselines["metadata"]["balanced_accuracy"] == 1
     assert report.baselines["metadata"]["columns"] == ["site"]
     assert "it may have learnt only that" in report.sentences[1]
+
+
+def test_a_performer_is_one_person_in_any_letter_case():
+    table, labels = voices(0, performers=6, each=2)
+    table["performer"] = [*"aAbBcCdDeE", None, None]
+    assert evaluate(table, labelled(table, labels)).data["units"] == 7
