@@ -37,6 +37,11 @@ def one_question(rows: pd.DataFrame, question: str | None) -> pd.DataFrame:
     return rows[rows["question"] == match[question]] if question and questions[1:] else rows
 
 
+def is_a_reason(text: str) -> bool:
+    """Whether an `excluded` cell that holds this is sure to be read as excluding its vote."""
+    return text.strip().casefold() not in _NO | MISSING
+
+
 def without_excluded(
     rows: pd.DataFrame, exclude: Collection[str], keep_excluded: bool, notes: list[str]
 ) -> pd.DataFrame:

@@ -45,7 +45,7 @@ class Panel:
 PANELS = (
     Panel("expert", size=3, votes_per_clip=(3,), threshold_cents=17, noise_cents=2),
     # An even number on some clips leaves ties for the visitor's vote to break.
-    Panel("volunteer", size=12, votes_per_clip=(2, 5, 5, 7), threshold_cents=27, noise_cents=7),
+    Panel("volunteer", size=12, votes_per_clip=(4, 4, 5, 7), threshold_cents=27, noise_cents=7),
 )
 
 STUDY_FILE = """\

@@ -74,7 +74,7 @@ def _group_names(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.Serie
         too_long = written.str.len() > Group._meta.get_field("name").max_length
         _refuse(rows, too_long, "the group's name is too long.")
         notes.append(f"{place(rows)}: added the group {listed(new)} for its votes.")
-    return written.map(known).fillna(written)
+    return written.map({name: known.get(name, name) for name in written.unique()})
 
 
 def _by_question(study: Study, rows: pd.DataFrame, notes: list[str]) -> Iterator[pd.DataFrame]:

@@ -9,10 +9,9 @@ from annotate.listening.models import Rater, Tally
 
 def exclude(rater: Rater, reason: str) -> None:
     """Their places open again for other raters."""
-    from analysis.votes.reading import NOT_EXCLUDED
+    from analysis.votes.filtering import is_a_reason
 
-    # In an export, a reason such as "no" or "0" would read back as not being excluded.
-    if reason.strip().lower() in ("", *NOT_EXCLUDED):
+    if not is_a_reason(reason):
         raise EarpanelError("Say why the rater is excluded: the report quotes the reason.")
     _set_reason(rater, reason.strip())
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 _CLIP_COLUMNS = ("clip", "other_clip")
+_USERS_COLUMNS = ("counts", "percentages")
 _PROSE_LENGTH = 60
 
 
@@ -30,7 +31,7 @@ class ShownTable:
 
 def shown(table: Mapping[str, Any], *, most: int | None) -> ShownTable:
     columns, rows = table["columns"], table["rows"][:most]
-    titles = table.get("headings") or [_heading(column) for column in columns]
+    titles = table.get("headings") or [_heading(column, table) for column in columns]
     intervals = _intervals(columns)
     ends = {place for low in intervals.values() for place in (low, low + 1)}
     kept = [place for place in range(len(columns)) if place not in ends]
@@ -71,11 +72,11 @@ def interval_text(low: float | None, high: float | None) -> str:
     return "" if low is None or high is None else f"{text_of(low)} to {text_of(high)}"
 
 
-def _heading(column: str) -> str:
-    """Our own names are in snake case; anything else is a user's word and stays as it is."""
-    return (
-        column.replace("_", " ").capitalize() if column.isidentifier() and "_" in column else column
-    )
+def _heading(column: str, table: Mapping[str, Any]) -> str:
+    """A contingency table's columns are users' words, which stay as they were written."""
+    if table["name"] in _USERS_COLUMNS or column in ("p", "p_holm"):
+        return column
+    return column[:1].upper() + column[1:].replace("_", " ")
 
 
 def _intervals(columns: Sequence[str]) -> dict[int, int]:

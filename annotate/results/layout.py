@@ -12,6 +12,7 @@ from annotate.results.records import read_record
 GRID_STEPS = 20
 _PLOT = 240
 _SHADES = 4
+_FINDING_SENTENCES = 3
 # The models are shown after these, and before the rest.
 _LEADING = ("agreement", "contingency", "scores", "answers")
 
@@ -23,7 +24,7 @@ def laid_out(report: Report, *, most_rows: int, figure_url: FigureUrl) -> dict[s
     sections = {each["name"]: _shown(each, most_rows, figure_url) for each in report.sections}
     agreement, crossed = (sections.get(name, {}).get("data") for name in _LEADING[:2])
     return {
-        "finding": _finding(sections),
+        "finding": _take_finding(sections),
         "leading": [section for name, section in sections.items() if name in _LEADING],
         "further": [section for name, section in sections.items() if name not in _LEADING],
         "alphas": _alphas(agreement) if agreement else [],
@@ -43,11 +44,14 @@ def _shown(part: dict[str, Any], most_rows: int, figure_url: FigureUrl) -> dict[
     }
 
 
-def _finding(sections: Mapping[str, Any]) -> list[str]:
-    """The contingency table's sentences if there is one; else those of the first section."""
+def _take_finding(sections: Mapping[str, Any]) -> list[str]:
+    """Moves up the first sentences of the contingency table, or else of the first section."""
     for name in ("contingency", *_LEADING):
         if sentences := sections.get(name, {}).get("sentences"):
-            return sentences
+            # That two sides share raters is said last, and must not be parted from the rest.
+            count = _FINDING_SENTENCES if sections[name]["data"].get("independent", True) else None
+            sections[name]["sentences"] = sentences[count:] if count else []
+            return sentences[:count]
     return []
 
 

@@ -22,7 +22,8 @@ def playwright():
 def chromium(program, playwright):
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
     browser = playwright.chromium.launch(
-        executable_path=program(os.environ.get("EARPANEL_CHROMIUM"), *names)
+        executable_path=program(os.environ.get("EARPANEL_CHROMIUM"), *names),
+        args=["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
     )
     yield browser
     browser.close()

@@ -1,0 +1,83 @@
+import shutil
+
+import pytest
+
+from analysis.audio.folders import find_takes
+from analysis.errors import EarpanelError
+from annotate.archive.clip_import import import_clips
+from annotate.archive.study_file import create_study
+from annotate.archive.vote_import import import_votes
+from annotate.listening.table import vote_table
+from annotate.studies.intake import intake_counts, intake_faults
+from annotate.studies.models import Study
+from tests.choir_study import STUDY_FILE, work, write_choir
+
+
+@pytest.fixture
+def folder(db, tmp_path):
+    return write_choir(tmp_path / "files").parent
+
+
+def edited(folder, old="", new="", encoding="utf-8"):
+    (folder / "study.toml").write_text(STUDY_FILE.replace(old, new), encoding=encoding)
+    return folder / "study.toml"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_study_file_as_notepad_saves_it_with_clips_in_a_zip(folder, encoding):
+    shutil.make_archive(folder / "Canción", "zip", folder / "takes")
+    study = create_study(edited(folder, '"takes"', '"Canción.zip"', encoding))
+    assert study.clips.get(name="take01").metadata == {"voice": "=alto"}
+    assert len(vote_table(study.asked)) == 108
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"Choir"', "“Choir”", "line 2.*straight quotes"),
+        ("clips =", "clipps =", "Did you mean clips"),
+        ('"takes"', '"tapes"', "clips: “tapes” is not at"),
+        ('"good", "bad"', '"fine", "bad"', "votes.csv, line 2: “good”"),
+    ],
+)
+def test_a_fault_is_named_and_leaves_nothing_behind(folder, old, new, cause):
+    with pytest.raises(EarpanelError, match=cause):
+        create_study(edited(folder, old, new))
+    assert not Study.objects.exists()
+
+
+def test_an_unusable_file_is_named_and_the_rest_go_in(folder):
+    for path in sorted((folder / "takes").iterdir())[2:]:
+        path.unlink()
+    (folder / "takes" / "broken.mp3").write_text("no sound here")
+    study = create_study(edited(folder))
+    work("intake")
+    assert intake_counts(study) == {"total": 3, "ready": 2, "waiting": 0, "failed": 1}
+    assert intake_faults(study)[0].startswith("broken.mp3: this is not audio")
+    assert any("96 votes on clips that are not in the study" in note for note in study.notes)
+
+
+@pytest.mark.parametrize("table_first", [True, False])
+def test_recordings_and_their_table_may_come_in_either_order(make_study, folder, table_first):
+    study = make_study(clips=0)
+    (empty := folder / "empty").mkdir()
+    steps = [(find_takes(folder / "takes"), None), (find_takes(empty), folder / "clips.csv")]
+    for found, table in steps[::-1] if table_first else steps:
+        import_clips(study, found, table, confined=True)
+    assert study.clips.get(name="take07").performer == "singer7"
+    assert study.clips.count() == 18
+
+
+def test_a_clip_that_was_rated_is_never_replaced_by_another_sound(make_study, folder):
+    study = make_study(clips=0)
+    import_clips(study, find_takes(folder / "takes"), confined=True)
+    (folder / "one.csv").write_text("clip,rater,label\ntake00,r,good")
+    import_votes(study, folder / "one.csv", name="one.csv")
+    before = dict(study.clips.values_list("name", "original"))
+    for name in ("take00", "take01"):
+        shutil.copy(folder / "takes" / "take05.f0", folder / "takes" / f"{name}.f0")
+    notes = import_clips(study, find_takes(folder / "takes"), confined=True)
+    assert dict(study.clips.values_list("name", "original")) == before | {
+        "take01": before["take05"]
+    }
+    assert any(note.startswith("take00.f0: left out") for note in notes)

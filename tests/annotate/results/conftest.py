@@ -1,0 +1,1 @@
+from tests.choir_study import choir, no_figures  # noqa: F401
