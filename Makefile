@@ -1,14 +1,20 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+# Test processes already fill the cores, so numerical libraries get one thread each.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test lint requirements
+.PHONY: demo test test-services lint requirements
 
 demo: .venv/.runtime
 	@$(BIN)/earpanel demo --port $(PORT)
 
 test: .venv/.development
-	$(BIN)/pytest -n auto --dist worksteal
+	$(PYTEST) -m "not services"
+
+# The site's tests again, on PostgreSQL, and those that start Redis, SeaweedFS or nginx.
+test-services: .venv/.development
+	EARPANEL_TEST_POSTGRES=1 $(PYTEST) tests/annotate tests/operations
 
 lint: .venv/.development
 	$(BIN)/ruff check .

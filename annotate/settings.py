@@ -32,6 +32,9 @@ DEBUG = False
 
 PUBLIC_URL = env.str("EARPANEL_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("EARPANEL_HOSTS", default=[])]
+# `serve` sets this. Whoever listens everywhere, with no public address, means any of their names.
+if (served_as := env.str("EARPANEL_SERVED_AS", "")) and not (served_as == "*" and PUBLIC_URL):
+    ALLOWED_HOSTS.append(served_as)
 if PUBLIC_URL:
     if not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
         raise ImproperlyConfigured(
@@ -175,11 +178,23 @@ TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["annotate.api_parsing.JSONParser"],
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "UNICODE_JSON": False,  # an error may quote text that UTF-8 cannot encode
     "EXCEPTION_HANDLER": "annotate.api_errors.explain",
+    "DEFAULT_SCHEMA_CLASS": "annotate.workspace.api.operations.Operation",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Earpanel",
+    "VERSION": "1",
+    "DESCRIPTION": "Researchers send a personal token, made under Account, and raters the key "
+    "that joining gave them, each as `Authorization: Bearer …`.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "PREPROCESSING_HOOKS": ["annotate.workspace.api.schema.public_routes"],
+    "POSTPROCESSING_HOOKS": [],
 }
 
 # Each kind of job: the queue that it waits in, and the function that does it. Every queue has

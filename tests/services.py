@@ -158,3 +158,5 @@ def seaweedfs(program):
         with running(words, folder=folder, ready=takes_a_file, env=keys | {"HOME": folder}):
             settings = {"BUCKET": "earpanel", "URL": url, "KEY": key, "SECRET": secret}
             yield {f"EARPANEL_S3_{name}": value for name, value in settings.items()}, client
+    for server in ("master", "volume", "filer", "s3"):  # it puts these here whatever it is told
+        Path(f"/tmp/seaweedfs-{server}-grpc-{ports[f'{server}.port']}.sock").unlink(missing_ok=True)

@@ -14,11 +14,8 @@ from contextlib import ExitStack
 from tests import services
 
 # The settings of a real site must not lead tests to its database or its bucket.
-for name in list(os.environ):
-    if name.startswith(("EARPANEL_", "DATABASE_URL")) and not name.startswith(
-        ("EARPANEL_TEST_", "EARPANEL_CHROMIUM", "EARPANEL_FIREFOX")
-    ):
-        del os.environ[name]
+for name in ("DATABASE_URL", "EARPANEL_S3_BUCKET", "EARPANEL_REDIS_URL", "EARPANEL_URL"):
+    os.environ.pop(name, None)
 
 os.environ["EARPANEL_HOME"] = tempfile.mkdtemp(prefix="earpanel-")
 os.environ["EARPANEL_SECRET_KEY"] = "for tests only"

@@ -16,6 +16,7 @@ from annotate.cli.site import set_up_django
 from annotate.jobs.children import SPAWN, end_with_parent, go_into_background
 
 OPEN_FILES = 10_000
+WORKER_NICENESS = 10
 CHECK_SECONDS = 1
 STOP_SECONDS = 5
 
@@ -128,7 +129,7 @@ def _allow_open_files() -> None:
 
 
 def _work(queue: str, scratch: str) -> None:
-    go_into_background()
+    go_into_background(WORKER_NICENESS)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     tempfile.tempdir = os.environ["TMPDIR"] = scratch
     set_up_django()

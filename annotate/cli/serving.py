@@ -23,13 +23,11 @@ def address_options(function: Callable[..., Any]) -> Callable[..., Any]:
 def open_site_at(host: str, port: int) -> None:
     """Open the site, with its links pointing to where it is about to be served."""
     processes.check_free(_ip(host), port)
-    name = host
-    if ipaddress.ip_address(_ip(host)).is_unspecified:
-        # Whoever listens everywhere means to be reached by any of the machine's names.
-        os.environ.setdefault("EARPANEL_HOSTS", "*")
-        name = _network_name()
+    everywhere = ipaddress.ip_address(_ip(host)).is_unspecified
+    name = _network_name() if everywhere else host
     name = f"[{name}]" if ":" in name else name
-    os.environ.setdefault("EARPANEL_HOSTS", name)
+    # Through the environment, since the web processes read their settings anew.
+    os.environ["EARPANEL_SERVED_AS"] = "*" if everywhere else name
     open_site()
     home.remember_address(f"http://{name}:{port}")
 

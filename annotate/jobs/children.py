@@ -6,7 +6,6 @@ import signal
 import threading
 
 SPAWN = multiprocessing.get_context("spawn")
-BACKGROUND_NICENESS = 15
 
 
 def end_with_parent() -> None:
@@ -20,9 +19,9 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def go_into_background() -> None:
+def go_into_background(niceness: int) -> None:
     """Raters come first for the processor. Ctrl-C is for the parent to hear."""
     end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(max(0, BACKGROUND_NICENESS - os.nice(0)))
+        os.nice(max(0, niceness - os.nice(0)))

@@ -20,10 +20,11 @@ from django.conf import settings
 from analysis.errors import EarpanelError
 from annotate import bucket, disk
 from annotate.jobs.children import SPAWN, go_into_background
-from annotate.jobs.queue import MAX_ATTEMPTS
 
+MAX_ATTEMPTS = 3
 MAX_SECONDS = 3600
 IDLE_SECONDS = 600
+NICENESS = 3  # somebody may be waiting; a worker's children keep its own, lower priority
 
 Result = TypeVar("Result")
 
@@ -72,6 +73,10 @@ class _Child:
         self.process = SPAWN.Process(target=_answer, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
+        try:
+            self.pipe.recv()
+        except EOFError:
+            raise OSError("A process for the work could not start. The log may say why.") from None
 
     @classmethod
     def ready(cls) -> "_Child":
@@ -94,10 +99,11 @@ class _Child:
 
 
 def _answer(pipe: Connection) -> None:
-    go_into_background()
+    go_into_background(NICENESS)
     # There is a process for each core, so each needs one thread.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     django.setup()
+    pipe.send("ready")
     with suppress(EOFError):
         while pipe.poll(IDLE_SECONDS):
             pipe.send(_outcome(*pipe.recv()))

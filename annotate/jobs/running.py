@@ -94,7 +94,8 @@ def _heartbeat(
                 connection.close()  # a missed beat is made up for by the next
         connection.close()
 
-    threading.Thread(target=beat, daemon=True).start()
+    if not connection.in_atomic_block:  # another thread could only wait for that transaction
+        threading.Thread(target=beat, daemon=True).start()
     try:
         yield
     finally:
