@@ -109,7 +109,7 @@ def _listing(study: Study, found: Found, table: Path | None, confined: bool) -> 
     with _kept_table(study) as kept:
         try:
             return list_clips(
-                found, kept, table_name=kept and kept.name, pitch=pitch, confined=True
+                found, kept, table_name=kept.name if kept else None, pitch=pitch, confined=True
             )
         except EarpanelError as error:
             return ClipList(list_clips(found).clips, [f"The clip table was not used. {error}"])

@@ -38,18 +38,18 @@ def import_votes(
     rows = read_votes(path, name=name)
     notes = list(rows.attrs.get("notes", ()))
     rows = checked_votes(study, rows, notes)
-    if rows.empty:
-        return notes
-    batch = Import.objects.create(study=study, name=name)
-    groups = _groups(study, rows["group"].unique().tolist())
-    _write(batch, rows, groups, progress)
-    with transaction.atomic():
-        Import.objects.filter(pk=batch.pk).update(whole=True)
-        study.mark_changed()
-    for group in groups.values():
+    if not rows.empty:
+        batch = Import.objects.create(study=study, name=name)
+        _write(batch, rows, _groups(study, rows["group"].unique().tolist()), progress)
+        with transaction.atomic():
+            Import.objects.filter(pk=batch.pk).update(whole=True)
+            study.mark_changed()
+        notes.insert(0, f"{name}: took in {counted(len(rows), 'vote')}.")
+    # Also when nothing is new: an earlier attempt may have been cut off just before this.
+    for group in study.groups.all():
         for tallies in in_batches(list(group.tallies.values_list("pk", flat=True))):
             places.recount(group, Tally.objects.filter(pk__in=tallies))
-    return [f"{name}: took in {counted(len(rows), 'vote')}.", *notes]
+    return notes
 
 
 def _discard_unfinished(study: Study) -> None:
@@ -97,7 +97,8 @@ class _Tallies:
     """Finds the tally that a trial fills a place on. A comparison outside the design has none."""
 
     def __init__(self, study: Study, groups: dict[str, Group]) -> None:
-        self._ids, self._used = defaultdict(list), Counter[tuple[int, object]]()
+        self._ids = defaultdict[tuple[int, object], list[int | None]](list)
+        self._used = Counter[tuple[int, object]]()
         tallies = Tally.objects.filter(group__in=groups.values()).order_by("pk")
         if study.compared_by:
             members = tallies.exclude(clip_set=None).values_list("pk", "group", "clip_set__clips")
@@ -141,7 +142,9 @@ def _vote(trial: Trial, row: dict[Any, Any]) -> Vote:
 def _raters(rows: pd.DataFrame, groups: dict[str, Group]) -> dict[tuple[str, str], Rater]:
     wanted = set(rows[["group", "rater"]].drop_duplicates().itertuples(index=False, name=None))
     present = Rater.objects.filter(group__in=groups.values()).annotate(within=F("group__name"))
-    raters = {key: rater for rater in present if (key := (rater.within, rater.name)) in wanted}
+    raters: dict[tuple[str, str], Rater] = {
+        key: rater for rater in present if (key := (rater.within, rater.name)) in wanted
+    }
     if namesakes := [rater.name for rater in raters.values() if rater.link_id]:
         raise EarpanelError(
             f"{place(rows)}: {listed(namesakes)} is also the pseudonym of someone who rated here. "

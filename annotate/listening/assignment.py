@@ -8,12 +8,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from annotate.jobs.models import Job
 from annotate.listening import checks, lineups, places, sql
-from annotate.listening.models import Rater, Slot, Tally, Trial
+from annotate.listening.models import Rater, Slot, Trial
 from annotate.listening.standing import OpenTrial, unanswered
 from annotate.studies.models import Group
 
@@ -31,6 +31,7 @@ class Candidate(NamedTuple):
     clip_id: int | None
     set_id: int | None
     taken: int
+    draw: float
     circle: int | None
 
 
@@ -111,13 +112,15 @@ class Dealer:
     def _retaken(self, lapsed: list[OpenTrial]) -> OpenTrial | None:
         if not lapsed:
             return None
-        wanted = unfilled(self.group).filter(pk__in=[each.trial.tally_id for each in lapsed])
-        tally_id = wanted.values_list("pk", flat=True).first()
-        for each in lapsed:
-            if each.trial.tally_id == tally_id and places.take_place(self.rater, tally_id):
-                lapsed.remove(each)
-                return each
-        return None
+        by_tally = {each.trial.tally_id or 0: each for each in lapsed}
+        free = self.group.tallies.filter(
+            pk__in=by_tally, offered=True, settled=False, taken__lt=self.group.votes_per_clip
+        )
+        if (tally := free.order_by("taken", "draw").first()) is None:
+            return None
+        places.take_place(self.rater, tally.pk, tally.draw)
+        lapsed.remove(by_tally[tally.pk])
+        return by_tally[tally.pk]
 
     def _on_least_voted(self, ratings: int) -> OpenTrial | None:
         rater = self.rater
@@ -127,11 +130,11 @@ class Dealer:
         emptiest = [each for each in candidates if each.taken == candidates[0].taken]
         strangers = [each for each in emptiest if each.taken and each.circle != rater.circle]
         chosen = (strangers or emptiest)[0]
-        places.take_place(rater, chosen.tally_id)
+        places.take_place(rater, chosen.tally_id, chosen.draw)
         if strangers and chosen.circle and rater.circle:
             rater.circle, merged = sorted((chosen.circle, rater.circle))
             Rater.objects.filter(circle=merged).update(circle=rater.circle)
-        return lineups.for_tally(rater, chosen.tally_id, chosen.clip_id, chosen.set_id)
+        return lineups.for_tally(rater, chosen.tally_id, chosen.clip_id, chosen.set_id, chosen.draw)
 
     def _hold(self, open_trial: OpenTrial, duration: timedelta) -> None:
         trial = open_trial.trial
@@ -157,10 +160,6 @@ class Dealer:
         return holds.filter(~Exists(had)).exists() or _clips_are_arriving(self.group)
 
 
-def unfilled(group: Group) -> QuerySet[Tally]:
-    return group.tallies.filter(offered=True, settled=False, taken__lt=group.votes_per_clip)
-
-
 def _count_rivals(rater: Rater, now: datetime) -> tuple[int, bool]:
     """How many others in the group are at work, and whether holds that ran out were given back."""
     ((rivals, expired),) = sql.rows(
@@ -177,7 +176,7 @@ def _count_rivals(rater: Rater, now: datetime) -> tuple[int, bool]:
 def _least_voted(rater: Rater, *, voted: int) -> list[Candidate]:
     """Among the clips that the rater has not had, and that have at least `voted` places taken."""
     found = sql.rows(
-        "SELECT t.id, t.clip_id, t.clip_set_id, t.taken,"
+        "SELECT t.id, t.clip_id, t.clip_set_id, t.taken, t.draw,"
         " (SELECT circle FROM listening_rater WHERE id = t.last_rater)"
         f" FROM listening_tally t WHERE {_UNFILLED} AND t.taken >= %s"
         " AND (SELECT 1 FROM listening_trial WHERE tally_id = t.id AND rater_id = %s LIMIT 1)"

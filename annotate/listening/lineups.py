@@ -17,17 +17,19 @@ _WINNING = (kinds.CHOSEN, kinds.BEST)
 
 
 class Playable(NamedTuple):
-    id: int
     name: str
+    id: int
     seconds: float
     image: str
     reference_id: int | None
 
 
-def for_tally(rater: Rater, tally_id: int, clip_id: int | None, set_id: int | None) -> OpenTrial:
+def for_tally(
+    rater: Rater, tally_id: int, clip_id: int | None, set_id: int | None, cause: object = None
+) -> OpenTrial:
     members = "id IN (SELECT clip_id FROM studies_clipset_clips WHERE clipset_id = %s)"
     clips = _playable(members, set_id) if set_id else _playable("id = %s", clip_id)
-    return _lined_up(rater, clips, Trial(tally_id=tally_id), cause=set_id)
+    return _lined_up(rater, clips, Trial(tally_id=tally_id), cause=cause)
 
 
 def usable(study: Study, examples: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -59,7 +61,7 @@ def for_repeat(rater: Rater, first: Trial) -> OpenTrial:
     """The same clips again, under new addresses and in a new order."""
     assert first.tally is not None
     tally, study = first.tally, rater.group.study
-    made = for_tally(rater, tally.pk, tally.clip_id, tally.clip_set_id)
+    made = for_tally(rater, tally.pk, tally.clip_id, tally.clip_set_id, "repeat")
     made.trial.purpose, made.trial.tally_id, expected = Trial.Purpose.REPEAT, None, {}
     questions = {question.pk: question for question in study.asked}
     for vote in Vote.objects.filter(trial=first, revision=F("trial__revision")):
@@ -109,7 +111,7 @@ def _lined_up(rater: Rater, clips: list[Playable], trial: Trial, *, cause: objec
 
 def _playable(condition: str, *values: object) -> list[Playable]:
     found = sql.rows(
-        "SELECT id, name, duration, image, reference_id FROM studies_clip"
+        "SELECT name, id, duration, image, reference_id FROM studies_clip"
         f" WHERE {condition} AND playable <> ''",
         *values,
     )

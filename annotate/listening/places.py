@@ -28,21 +28,20 @@ def lock_all(study: Study) -> list[Group]:
     return list(study.groups.select_for_update())
 
 
-def add_tallies(group: Group, clips: Iterable[Clip]) -> list[Tally]:
+def add_tallies(group: Group, clips: Iterable[Clip]) -> None:
     """They are not offered to raters until the study is arranged."""
-    return Tally.objects.bulk_create(
-        Tally(group=group, clip=clip, draw=draw(group, clip.name)) for clip in clips
-    )
+    new = [Tally(group=group, clip=clip, draw=draw(group, clip.name)) for clip in clips]
+    Tally.objects.bulk_create(new, ignore_conflicts=True)
 
 
-def take_place(rater: Rater, tally_id: int) -> bool:
+def take_place(rater: Rater, tally_id: int, cause: object = None) -> bool:
     """Take a place if one is free. Drawing anew gives the next rater an order of their own."""
     return bool(
         sql.rows(
             "UPDATE listening_tally SET taken = taken + 1, last_rater = %s, draw = %s"
             " WHERE id = %s AND taken < %s RETURNING id",
             rater.pk,
-            draw(rater.group, rater.name, rater.answered, tally_id),
+            draw(rater.group, rater.name, rater.answered, cause),
             tally_id,
             rater.group.votes_per_clip,
         )

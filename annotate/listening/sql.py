@@ -4,6 +4,7 @@ the database takes to run. Each statement must suit both SQLite and PostgreSQL.
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -18,6 +19,30 @@ def rows(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with database.cursor() as cursor:
         cursor.execute(statement, [adapt(v) if isinstance(v, datetime) else v for v in values])
         return cursor.fetchall() if cursor.description else []
+
+
+def select(model: type[Row], alias: str, rest: str, *values: Any) -> list[tuple[Row, list[Any]]]:
+    """`SELECT alias.*, rest` as instances of `model`, each with the columns that follow its own."""
+    database = connections[DEFAULT_DB_ALIAS]
+    names, columns, converters = _layout(model, alias)
+    found = []
+    for row in map(list, rows(f"SELECT {columns}, {rest}", *values)):
+        for index, column, convert in converters:
+            row[index] = convert(row[index], column, database)
+        found.append((model.from_db(database.alias, names, row[: len(names)]), row[len(names) :]))
+    return found
+
+
+@cache
+def _layout(model: type[Model], alias: str) -> tuple[list[str], str, list[tuple[int, Any, Any]]]:
+    database, fields = connections[DEFAULT_DB_ALIAS], model._meta.concrete_fields
+    converters = [
+        (index, column, convert)
+        for index, column in enumerate(field.get_col(alias) for field in fields)
+        for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
+    ]
+    columns = ", ".join(f'{alias}."{field.column}"' for field in fields)
+    return [field.attname for field in fields], columns, converters
 
 
 def insert(new: Sequence[Row]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from annotate.listening import sql
 from annotate.listening.models import Rater, Slot, Trial
 from annotate.studies.models import Study
 
@@ -73,15 +74,13 @@ def trial_of(rater: Rater, token: str) -> OpenTrial:
 
 def _load(condition: str, *values: object) -> list[OpenTrial]:
     found: dict[int, OpenTrial] = {}
-    for row in Trial.objects.raw(
-        "SELECT t.*, s.position, s.token AS slot_token, s.clip_id, c.duration, c.image"
+    for trial, slot in sql.select(
+        Trial,
+        "t",
+        "s.position, s.token, s.clip_id, c.duration, c.image"
         " FROM listening_trial t JOIN listening_slot s ON s.trial_id = t.id"
         f" JOIN studies_clip c ON c.id = s.clip_id WHERE {condition} ORDER BY t.id, s.position",
-        values,
+        *values,
     ):
-        more = vars(row)
-        slot = Shown(
-            *(more[key] for key in ("position", "slot_token", "clip_id", "duration", "image"))
-        )
-        found.setdefault(row.pk, OpenTrial(row, [])).slots.append(slot)
+        found.setdefault(trial.pk, OpenTrial(trial, [])).slots.append(Shown(*slot))
     return list(found.values())

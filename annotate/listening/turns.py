@@ -18,17 +18,19 @@ def turn(known: Rater) -> Iterator[Rater]:
         # SQLite has one lock for all writers, which the transaction took as it began.
         if connection.features.has_select_for_update:
             sql.rows("SELECT id FROM studies_group WHERE id = %s FOR UPDATE", known.group_id)
-        (rater,) = Rater.objects.raw(
-            "SELECT r.*, s.state, s.edition, s.revision AS study_revision, g.answers"
+        ((rater, (state, edition, revision, answers)),) = sql.select(
+            Rater,
+            "r",
+            "s.state, s.edition, s.revision, g.answers"
             " FROM listening_rater r JOIN studies_group g ON g.id = r.group_id"
             " JOIN studies_study s ON s.id = g.study_id WHERE r.id = %s",
-            [known.pk],
+            known.pk,
         )
         before = dict(vars(rater))
-        rater.group = _defined_group(rater.group_id, before["edition"], before["state"])
+        rater.group = _defined_group(rater.group_id, edition, state)
         yield rater
         sql.update(rater, [name for name, value in before.items() if vars(rater)[name] != value])
-    stopping.keep_learning(rater.group, before["study_revision"], before["answers"])
+    stopping.keep_learning(rater.group, revision, answers)
 
 
 @lru_cache(maxsize=256)

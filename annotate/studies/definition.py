@@ -27,7 +27,15 @@ from annotate.studies.question_sections import (
     StoppingSection,
 )
 from annotate.studies.ready_made import READY_MADE, ready_made
-from annotate.studies.sections import Choice, Name, Paragraphs, Section, checked, refuse_repeats
+from annotate.studies.sections import (
+    Choice,
+    Name,
+    Paragraphs,
+    Section,
+    Sections,
+    checked,
+    refuse_repeats,
+)
 
 __all__ = ["Definition", "Section", "checked", "definition_of"]
 
@@ -66,8 +74,8 @@ class Definition(Section):
         label="Seed",
         help_text="Fixes everything that is random. One is drawn if you give none.",
     )
-    questions = QuestionSection(
-        many=True, allow_empty=False, max_length=MAX_QUESTIONS, label="Questions"
+    questions = Sections(
+        child=QuestionSection(), allow_empty=False, max_length=MAX_QUESTIONS, label="Questions"
     )
     groups = serializers.DictField(child=GroupSection(), default=dict, label="Groups of raters")
     listening = ListeningSection(source="*", label="Listening")
@@ -75,21 +83,21 @@ class Definition(Section):
     comparison = ComparisonSection(label="Comparisons")
     steps = StepsSection(label="Steps")
     questionnaire = QuestionnaireSection(label="Questionnaire before the rating")
-    eligibility = EligibilitySection(
-        many=True,
+    eligibility = Sections(
+        child=EligibilitySection(),
         default=list,
         label="Who may take part",
         help_text="A rater whose questionnaire does not meet every rule is screened out.",
     )
-    training = TrainingSection(
-        many=True,
+    training = Sections(
+        child=TrainingSection(),
         default=list,
         max_length=MAX_KNOWN_CLIPS,
         label="Training",
         help_text="Practice trials with feedback, in this order, before the rating.",
     )
-    gold = KnownSection(
-        many=True,
+    gold = Sections(
+        child=KnownSection(),
         default=list,
         max_length=MAX_KNOWN_CLIPS,
         label="Gold clips",
@@ -134,7 +142,7 @@ def definition_of(study: Study) -> dict[str, Any]:
     require = {None: "full", 0: "none"}.get(study.listen_seconds, study.listen_seconds)  # type: ignore[arg-type]
     apart = {
         "questions": [
-            {key: getattr(question, key) for key in QuestionSection().fields}
+            {key: getattr(question, key) for key in QuestionSection._declared_fields}
             for question in study.questions.all()
         ],
         "groups": {
@@ -152,7 +160,7 @@ def definition_of(study: Study) -> dict[str, Any]:
 
 def _group_definition(group: Group) -> dict[str, Any]:
     invited = [link.invitee for link in group.links.all() if link.invitee and not link.revoked]
-    keys = GroupSection().fields
+    keys = GroupSection._declared_fields
     return {key: invited if key == "invite" else getattr(group, key) for key in keys}
 
 

@@ -70,7 +70,7 @@ class Study(models.Model):
 
     objects = StudyQuerySet.as_manager()
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.edition = new_token()
         if options.get("update_fields") is not None:
             options["update_fields"] = [*options["update_fields"], "edition"]

@@ -19,6 +19,7 @@ from annotate.studies.sections import (
     Number,
     Paragraphs,
     Section,
+    Sections,
     refuse_repeats,
 )
 
@@ -94,7 +95,7 @@ class QuestionnaireSection(Section):
         help_text="Earpanel's own short questionnaire, before any items of yours.",
     )
     introduction = Paragraphs(label="Introduction")
-    items = ItemSection(many=True, default=list, max_length=MAX_ITEMS, label="Items")
+    items = Sections(child=ItemSection(), default=list, max_length=MAX_ITEMS, label="Items")
 
 
 class EligibilitySection(Section):

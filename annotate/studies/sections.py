@@ -35,6 +35,10 @@ class Section(serializers.Serializer):
         return super().to_internal_value(data)
 
 
+class Sections(serializers.ListSerializer[Any]):
+    """A list of sections of one kind, its `child`."""
+
+
 class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         if str(data).strip().lower() not in self.choices:

@@ -52,7 +52,7 @@ def folder_of(study_id: int) -> str:
 
 def store(file: IO[bytes], *, folder: str, suffix: str) -> str:
     """Keep a file, and return its name in the storage."""
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
     name = f"{folder}/{digest}{suffix.lower()}"
     if not default_storage.exists(name):
         file.seek(0)

@@ -9,6 +9,7 @@ from annotate.studies.building import begin_study, publish
 from annotate.studies.definition import Definition, checked
 from annotate.studies.models import Clip
 from annotate.studies.storage import store
+from tests.annotate.cast import cast_of
 
 TUNING = {"name": "tuning", "prompt": "In tune?", "options": ["good", "bad"]}
 SOUND = bytes(range(256)) * 4
@@ -124,3 +125,9 @@ def owner(db, django_user_model):
     client = Client()
     client.force_login(django_user_model.objects.create_superuser("owner"))
     return client
+
+
+@pytest.fixture
+def cast(make_study):
+    """An open study with its owner, editor and viewer, and an outsider."""
+    return cast_of(make_study())

@@ -96,12 +96,14 @@ class Visitor:
     def inspect(self, name):
         """It passes axe and fits a small phone. EARPANEL_SCREENSHOTS names a folder for views."""
         page = self.page
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
         for scheme in ("dark", "light"):
             page.emulate_media(color_scheme=scheme)
             rules = WCAG if scheme == "light" else ["color-contrast"]
             only = {"type": "tag" if scheme == "light" else "rule", "values": rules}
-            found = Axe().run(page, options={"runOnly": only, "resultTypes": ["violations"]})
-            assert found.violations_count == 0, found.generate_report()
+            options = {"runOnly": only, "resultTypes": ["violations"]}
+            assert page.evaluate("async (how) => (await axe.run(how)).violations", options) == []
         size = page.viewport_size
         page.set_viewport_size({"width": 320, "height": 640})
         assert page.evaluate("document.documentElement.scrollWidth") <= 320

@@ -3,6 +3,8 @@
 import os
 
 from django.test import RequestFactory
+from marionette_driver import By, Wait
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from analysis.trials import headphones
@@ -13,6 +15,7 @@ from annotate.listening.rater_table import approval_rows, rater_rows
 from annotate.studies.building import set_state
 from tests.browser.rating import *  # noqa: F403
 from tests.browser.rating import TUNING, VOLUNTEERS, Visitor, votes
+from tests.services import free_port
 
 EVERY_STEP = """
 thanks = "We study how people hear tuning."
@@ -32,7 +35,6 @@ answers = { tuning = "bad" }
 feedback = "The last note sinks."
 """
 PROLIFIC = 'recruiter = { kind = "prolific", completion_code = "C1A2", screened_out_code = "NO" }\n'
-UNEMULATED = ("color_scheme", "reduced_motion", "forced_colors", "contrast")
 CLIPS = ("a", "b", "practice")
 
 
@@ -144,14 +146,26 @@ def test_a_preview_walks_a_draft_and_stores_nothing(
     assert not Tally.objects.exclude(taken=0).exists()
 
 
-def test_the_plain_path_in_firefox(open_study, program, playwright):
+def test_the_plain_path_in_firefox(open_study, program, tmp_path):
+    # Playwright asks for commands that Firefox's long-term release lacks; Marionette is Mozilla's.
     path = program(os.environ.get("EARPANEL_FIREFOX"), "firefox-esr", "firefox")
     study = open_study(clips=("a", "b"))
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=path) as firefox:
-        rater = Visitor(firefox.new_page(**dict.fromkeys(UNEMULATED, "null")))
-        rater.page.goto(study.link)
-        rater.begin().press("good")
-        rater.is_at("Clip 2")
-        rater.press("bad")
-        rater.is_at("Thank you")
-    assert votes(study)["label"].tolist() == ["good", "bad"]
+    own = {"port": free_port(), "gecko_log": str(tmp_path / "firefox.log")}
+    firefox = Marionette(bin=path, headless=True, **own)
+
+    def once_ready(words, tag="button"):
+        def ready(_):
+            found = firefox.find_elements(By.XPATH, f"//{tag}[contains(., '{words}')]")
+            return next((e for e in found if e.is_displayed() and e.is_enabled()), None)
+
+        return Wait(firefox, timeout=30).until(ready, message=words)
+
+    try:
+        firefox.start_session()
+        firefox.navigate(study.link)
+        for words in ("I agree", "Start listening", "good", "bad"):
+            once_ready(words).click()
+        once_ready("Thank you", "h1")
+    finally:
+        firefox.cleanup()
+    assert votes(study)[["label", "hasty"]].to_numpy().tolist() == [["good", "no"], ["bad", "no"]]

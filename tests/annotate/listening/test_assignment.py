@@ -117,6 +117,7 @@ def test_whatever_raters_do_each_clip_ends_with_exactly_its_votes(make_study, li
     assert max(Counter(Vote.objects.values_list("trial__rater", "clip")).values()) == 1
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="reads SQLite's query plans")
 def test_a_vote_reads_no_table_from_end_to_end(make_study, listener):
     study = make_study(clips=30)
     listener(study)

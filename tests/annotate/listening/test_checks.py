@@ -36,7 +36,7 @@ def test_checks_are_mixed_in_unmarked_at_each_raters_own_places(make_study, list
         assert [purposes(rater).count(each) for each in ("rating", "gold", "repeat")] == [12, 3, 2]
     assert (len(patterns), len({frozenset(shape) for shape in shapes})) == (4, 1)
     table = vote_table(study.asked)
-    by_purpose = {purpose: rows for purpose, rows in table.groupby("purpose")}
+    by_purpose = dict(list(table.groupby("purpose")))
     assert set(by_purpose["gold"]["gold"]) == {"bad"}
     assert not set(by_purpose["gold"]["clip"]) & set(by_purpose["rating"]["clip"])
     assert set(by_purpose["rating"]["clip"].value_counts()) == {4}

@@ -3,7 +3,7 @@ from collections import Counter
 from annotate.listening.exclusion import exclude
 from annotate.listening.models import Vote
 
-CLIPS = {f"clear-{n}": {} for n in range(12)} | {"disputed": {}}
+CLIPS = {f"clear-{n}": {} for n in range(12)} | {f"disputed-{n}": {} for n in range(4)}
 
 
 def gather(study, listener):
@@ -12,7 +12,8 @@ def gather(study, listener):
         raters.append(rater)
         while rater.trials:
             (clip,) = rater.clips
-            side = len(raters) if clip == "disputed" else int(clip.removeprefix("clear-"))
+            kind, number = clip.split("-")
+            side = int(number) + (len(raters) if kind == "disputed" else 0)
             rater.answer(["good", "bad"][side % 2])
     return raters
 
@@ -26,7 +27,7 @@ def test_clear_clips_stop_early_and_reopen_when_their_votes_are_excluded(make_st
     study = make_study(clips=CLIPS, votes_per_clip=9, more={"stopping": {"adaptive": True}})
     raters = gather(study, listener)
     votes = counted()
-    assert votes.pop("disputed") > 4
+    assert min(votes.pop(f"disputed-{n}") for n in range(4)) > 4
     assert set(votes.values()) <= {3, 4}
     for rater in raters[:2]:
         exclude(rater.row, "a bot")
