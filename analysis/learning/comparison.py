@@ -77,7 +77,11 @@ def compare(dataset: Dataset, progress: Progress) -> Comparison:
     skills = together([outcome.skill for outcome in own])
     a, b = first.name, second.name
     pairs = [((a, a), (b, a)), ((a, b), (b, b)), ((a, a), (b, b))]
-    differences = together([cells[one].minus(cells[other]) for one, other in pairs])
+    # The first is the planned test. The others are further looks, and pay for all three.
+    differences = [
+        cells[one].minus(cells[other], tests=tests)
+        for (one, other), tests in zip(pairs, (1, 3, 3), strict=True)
+    ]
     difference_records = [
         {"metric": headline_metric(dataset), "tested_on": list(dict.fromkeys([one[1], other[1]]))}
         | asdict(found)

@@ -29,11 +29,12 @@ class Outcome:
     """Each unit's errors, summed."""
     skill: Difference
 
-    def minus(self, other: "Outcome") -> Difference:
+    def minus(self, other: "Outcome", *, tests: int = 1) -> Difference:
         return paired_difference(
             headline(self.scores),
             headline(other.scores),
             differing=int((~np.isclose(self.losses, other.losses)).sum()),
+            tests=tests,
             limit=2 if "spearman" in self.scores else 1,
         )
 

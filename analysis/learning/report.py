@@ -94,6 +94,8 @@ def skill_words(dataset: Dataset, found: Score, skill: Difference) -> str:
         return f"a {metric_words(dataset)} that is {skill.reason}"
     verdict = "is better than" if skill.significant else "is not shown to be better than"
     p = f" ({p_text(skill.p)})" if (skill.value or 0) > 0 else ""
+    if not skill.significant and (skill.low or 0) > 0:
+        p = f" once overlapping folds and any other tests are allowed for{p}"
     return (
         f"a {metric_words(dataset)} of {with_interval(found.estimate)}, which {verdict} chance{p}"
     )

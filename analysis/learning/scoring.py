@@ -109,8 +109,8 @@ def standard_error(draws: np.ndarray, units: int) -> float:
     return float(draws.std() * np.sqrt((units + 1) / (units - 1)))
 
 
-def margin(error: float, units: int) -> float:
-    return float(stdtrit(units - 1, 0.975) * error)
+def margin(error: float, units: int, tests: int = 1) -> float:
+    return float(stdtrit(units - 1, 1 - 0.025 / tests) * error)
 
 
 def score_record(scores: dict[str, Score]) -> dict[str, Any]:

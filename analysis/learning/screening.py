@@ -47,11 +47,10 @@ def _losses(dataset: Dataset, sets: np.ndarray, test: np.ndarray) -> np.ndarray:
     seen = weighted(x[~test], side.y[~test], dataset.performers[~test], dataset.recipe.seed)
     x -= np.average(seen.x, axis=0, weights=seen.weights)
     rooted = x[~test] * np.sqrt(seen.weights)[:, None]
-    products = (rooted.T @ rooted)[sets[:, :, None], sets[:, None, :]]
-    slopes = np.linalg.solve(
-        products + PENALTY * np.eye(sets.shape[1]), (x[~test].T @ seen.mass)[sets]
-    )
-    said = slopes.mT @ np.ascontiguousarray(x[test].T)[sets]
+    products = (rooted.T @ rooted).take(sets[:, :, None] * x.shape[1] + sets[:, None, :])
+    np.einsum("sii->si", products)[:] += PENALTY
+    slopes = np.linalg.solve(products, (x[~test].T @ seen.mass)[sets])
+    said = slopes.mT @ np.ascontiguousarray(x[test].T).take(sets, axis=0)
     said += np.average(seen.y, axis=0, weights=seen.weights)[:, None]
     truth = side.truth[test]
     return (said[:, 0] - truth) ** 2 if dataset.scale else said.argmax(axis=1) != truth

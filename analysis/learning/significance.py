@@ -42,17 +42,22 @@ def against_chance(found: Score, chance: float, *, correlation: bool) -> Differe
     return Difference(value - chance, low - chance, high - chance, p, p < LEVEL and low > chance)
 
 
-def paired_difference(first: Score, second: Score, *, differing: int, limit: float) -> Difference:
+def paired_difference(
+    first: Score, second: Score, *, differing: int, limit: float, tests: int = 1
+) -> Difference:
     """Of two scores on the same clips. `differing` is the number of units on which the two fare
     differently: even if all fell one way, a sign test's p could not be lower than they allow.
-    No difference in the metric can exceed `limit`."""
+    No difference in the metric can exceed `limit`. Both p and the interval have Bonferroni's
+    adjustment for `tests`, and the interval holds 0 exactly when p is not significant."""
     if first.estimate.value is None or second.estimate.value is None:
         return Difference(None, reason=UNDEFINED)
     value = first.estimate.value - second.estimate.value
     error = standard_error(first.draws - second.draws, first.units) * SHARED_TRAINING
-    p = min(1.0, max(_t_test(value, error, first.units - 1), 2.0 ** (1 - differing)))
+    p = min(1.0, tests * max(_t_test(value, error, first.units - 1), 2.0 ** (1 - differing)))
+    reach = max(margin(error, first.units, tests), 0.0 if p < LEVEL else abs(value))
     # No disagreement among a few units does not show that there is none: the rule of three.
-    reach = max(margin(error, first.units), min(1.0, 3 / first.units) if differing < 2 else 0.0)
+    if differing < 2:
+        reach = max(reach, min(1.0, 3 / first.units))
     return Difference(value, max(value - reach, -limit), min(value + reach, limit), p, p < LEVEL)
 
 

@@ -12,8 +12,9 @@ MEANINGS = {
     "matrix": "Each score is on clips that the model had not heard, with its 95% interval from "
     "low to high. The rows after the models are yardsticks: always giving the usual answer, "
     "knowing only a clip's metadata, and one rater.",
-    "differences": "A paired test on the same clips and folds, with p adjusted for the three "
-    "rows. An interval that holds 0 shows no difference, and does not show that there is none.",
+    "differences": "Paired tests on the same clips and folds. The first row is the main test; in "
+    "the others, p and the interval are adjusted for making three. An interval that holds 0 shows "
+    "no difference, and does not show that there is none.",
     "curve": "Where the scores level off, more votes a clip no longer improve the model.",
     "reliance": "The larger the number, of either sign, the more that model leans on the "
     "descriptor. Descriptors that are alike share the credit.",

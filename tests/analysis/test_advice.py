@@ -65,10 +65,10 @@ def test_a_flat_note_in_a_recording_is_found_where_it_was_sung():
 
 
 def test_only_a_score_shows_a_wrong_note_that_is_in_tune():
-    contour = sung(-200 * (np.arange(10) == 5))
+    contour = sung(200 * (np.arange(10) == 5))
     assert advise(Take(contour)).passages == []
     [passage] = advise(Take(contour, score=SCORE)).passages
-    assert passage["cents"] == pytest.approx(-200, abs=5)
+    assert passage["cents"] == pytest.approx(200, abs=5)
 
 
 def test_a_take_that_stops_early_is_told_so():

@@ -118,3 +118,10 @@ def test_ten_real_singers_show_no_difference_between_experts_and_panel(real_data
     report = compare(table, votes, groups=["expert", "panel"])
     assert (report.data["group_by"], report.data["units"]) == ("performer", 10)
     assert not any(difference["significant"] for difference in report.differences)
+
+
+@pytest.mark.parametrize("performers", [8, 12, 16, 24])
+def test_a_differences_interval_agrees_with_its_test(performers):
+    table, votes = study(performers=performers, cuts=None, crowd_hears="tone")
+    for found in compare(table, votes, groups=GROUPS, recipe=QUICK).differences:
+        assert found["significant"] == (found["p"] < 0.05) == (found["low"] * found["high"] > 0)
