@@ -1,31 +1,18 @@
 """Writes a table in the format that an extension names. A frame's index is never written."""
 
-import codecs
-import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from analysis.errors import EarpanelError
 from analysis.files.arff import arff_text
 from analysis.files.cells import exact_text
-from analysis.files.formulas import escape_formula
+from analysis.files.delimited import Block, csv_chunks
 from analysis.files.latex import latex_text
+from analysis.files.media_types import MEDIA_TYPES
 from analysis.files.plain import json_text
 from analysis.files.workbook import workbook_bytes
-
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "tsv": "text/tab-separated-values; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "tex": "application/x-tex; charset=utf-8",
-    "arff": "text/plain; charset=utf-8",
-    "json": "application/json",
-}
 
 _CHUNK_ROWS = 5000
 
@@ -50,9 +37,8 @@ def table_bytes(
     meanings = {name: help[name] for name in frame.columns if help and name in help}
     match extension.lower().lstrip("."):
         case "csv" | "tsv" as kind:
-            rows = frame.itertuples(index=False, name=None)
-            separator = "," if kind == "csv" else "\t"
-            return b"".join(csv_chunks(list(frame.columns), rows, separator=separator))
+            names, separator = list(map(exact_text, frame.columns)), "," if kind == "csv" else "\t"
+            return b"".join(csv_chunks(names, _blocks(frame), separator=separator))
         case "xlsx":
             return workbook_bytes(frame, meanings)
         case "tex":
@@ -66,26 +52,7 @@ def table_bytes(
     )
 
 
-def csv_chunks(
-    columns: Sequence[str], rows: Iterable[Sequence[Any]], *, separator: str = ","
-) -> Iterator[bytes]:
-    """A CSV file in UTF-8, a few thousand rows at a time, however many rows there are.
-
-    Excel shows accents only after a byte-order mark, which some programs take for part of the
-    first name. So there is one only if the first chunk needs it.
-    """
-    remaining = chain([columns], rows)
-    mark = codecs.BOM_UTF8
-    while chunk := list(islice(remaining, _CHUNK_ROWS)):
-        text = io.StringIO()
-        csv.writer(text, delimiter=separator).writerows(
-            zip(*map(_column_texts, zip(*chunk, strict=True)), strict=True)
-        )
-        content = text.getvalue().encode()
-        yield content if content.isascii() else mark + content
-        mark = b""
-
-
-def _column_texts(values: Sequence[Any]) -> list[str]:
-    escaped = {value: escape_formula(value) for value in set(values) if isinstance(value, str)}
-    return [escaped[value] if value in escaped else exact_text(value) for value in values]
+def _blocks(frame: pd.DataFrame) -> Iterator[Block]:
+    for start in range(0, len(frame), _CHUNK_ROWS):
+        rows = frame.iloc[start : start + _CHUNK_ROWS]
+        yield [list(map(exact_text, column.tolist())) for _, column in rows.items()]

@@ -5,7 +5,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from analysis.errors import EarpanelError
-from analysis.plots.style import ACCENT, CONTRAST, GRID, INK, MUTED, fitted, new_axes
+from analysis.plots.style import ACCENT, CONTRAST, GRID, INK, MUTED, new_axes, short_name
 from analysis.votes.agreement import Agreement
 from analysis.votes.registry import COEFFICIENTS
 
@@ -39,7 +39,7 @@ def agreement_figure(result: Agreement) -> Figure:
     axes.spines["left"].set_visible(False)
     axes.tick_params(axis="y", length=0)
     if legend_rows:
-        titles = [fitted(name, width=22, lines=1) for name, _ in panels]
+        titles = [short_name(name, width=22) for name, _ in panels]
         figure.legend(marks, titles, loc="outside upper center", ncols=2, frameon=False, fontsize=9)
     return figure
 
@@ -58,7 +58,7 @@ def pairs_figure(result: Agreement) -> Figure:
     mesh = axes.pcolormesh(grid, cmap=_DIVERGING, vmin=-1, vmax=1, ec="white", lw=5 / len(raters))
     axes.set(aspect="equal", ylim=(len(raters), 0))
     axes.spines[:].set_visible(False)
-    names = [fitted(name, width=12, lines=1) for name in raters]
+    names = [short_name(name, width=12) for name in raters]
     axes.set_xticks(np.arange(len(raters)) + 0.5, names, rotation=90)
     axes.set_yticks(np.arange(len(raters)) + 0.5, names)
     axes.tick_params(length=0, labelsize=min(10, 170 / len(raters)))

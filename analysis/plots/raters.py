@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from analysis.plots.style import ACCENT, CONTRAST, GRID, MUTED, fitted, new_figure, style_axes
+from analysis.plots.style import ACCENT, CONTRAST, GRID, MUTED, new_figure, short_name, style_axes
 from analysis.votes.raters import RaterReport
 
 _MOST_SHOWN = 30
@@ -32,7 +32,7 @@ def raters_figure(result: RaterReport) -> Figure:
         axes.tick_params(labelsize=9)
         axes.tick_params(axis="y", length=0)
     names = [
-        fitted(rater, width=14, lines=1) + (flags and f" ({flags.partition(',')[0]})")
+        short_name(rater) + (flags and f" ({flags.partition(',')[0]})")
         for rater, flags in zip(table["rater"], table["flags"], strict=True)
     ]
     panels[0].set_yticks(rows, names)

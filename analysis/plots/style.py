@@ -66,6 +66,11 @@ def fitted(text: str, *, width: int = 16, lines: int = 2) -> str:
     return "\n".join(textwrap.wrap(text, width, max_lines=lines, placeholder="…"))
 
 
+def short_name(name: str, *, width: int = 14) -> str:
+    """A name without its middle, if it is too long: numbered names differ only at their end."""
+    return name if len(name) <= width else f"{name[: width // 3]}…{name[width // 3 + 1 - width :]}"
+
+
 def render(figure: Figure, extension: str) -> bytes:
     """The figure as svg, pdf or png. The same figure always gives the same bytes."""
     if extension not in MEDIA_TYPES:

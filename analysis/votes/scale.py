@@ -120,13 +120,6 @@ def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     return spellings
 
 
-def options_text(options: Sequence[str]) -> str:
-    """Options as the one cell in which an export carries them: "good|bad"."""
-    text = io.StringIO()
-    csv.writer(text, delimiter="|").writerow(options)
-    return text.getvalue().removesuffix("\r\n")
-
-
 def parse_options(text: str, *, separator: str = "|") -> list[str]:
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     return [tidy(option) for row in rows for option in row]

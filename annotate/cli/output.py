@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.errors import EarpanelError
+from analysis.files.media_types import MEDIA_TYPES
 from analysis.progress import Progress, unwatched
 from annotate.cli.terminal import print_tables, printable
 
@@ -55,8 +56,6 @@ def _check_output(
     """Refuses before the work, rather than after it, a file that cannot be saved."""
     if path is None:
         return None
-    from analysis.files.writing import MEDIA_TYPES
-
     formats = [*MEDIA_TYPES, *_FIGURE_FORMATS]
     if path.suffix.lower()[1:] not in formats:
         raise click.BadParameter(f"{path} should end in one of: .{', .'.join(formats)}")

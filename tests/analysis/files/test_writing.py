@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import subprocess
 from itertools import count, islice
@@ -10,10 +12,13 @@ from hypothesis import strategies as st
 
 from analysis.errors import EarpanelError
 from analysis.estimate import Estimate
+from analysis.files.cells import exact_text
+from analysis.files.delimited import csv_chunks
+from analysis.files.formulas import escape_formula
 from analysis.files.plain import json_text
 from analysis.files.reading import read_table
 from analysis.files.rows import tidy
-from analysis.files.writing import csv_chunks, table_bytes, write_table
+from analysis.files.writing import table_bytes, write_table
 
 AWKWARD = ["=1+1", "'=1", "-2+3", "@a", "-3", "007", "NA", 'a,"b"', "a;b", "a\nb", "a\rb", "音"]
 AWKWARD += ["<r>x</r>", "{=A1}", "http://example.org", "_x0041_", "it's", "?", "50%"]
@@ -37,9 +42,24 @@ def test_csv_defuses_formulas_and_leaves_numbers_alone():
 
 
 def test_csv_streams_rows_without_reading_them_all():
-    chunks = list(islice(csv_chunks(["n", "name"], ((n, "é") for n in count())), 2))
-    assert chunks[0].startswith("\ufeffn,name\r\n0,é\r\n".encode())
-    assert chunks[1].startswith(b"4999,")
+    blocks = ([[n, None], ["é", ""]] for n in count())
+    chunks = list(islice(csv_chunks(["n", "name"], blocks), 2))
+    assert chunks == ["\ufeffn,name\r\n0,é\r\n,\r\n".encode(), "1,é\r\n,\r\n".encode()]
+
+
+@given(
+    rows=st.lists(
+        st.tuples(st.text(" '=-@,\"\r\n\t1a"), st.none() | st.floats(), st.none() | st.integers())
+    ),
+    width=st.integers(1, 3),
+    separator=st.sampled_from(",\t"),
+)
+def test_csv_is_what_the_standard_library_would_write(rows, width, separator):
+    names, rows, expected = ["a", "b", "c"][:width], [row[:width] for row in rows], io.StringIO()
+    cells = [[escape_formula(exact_text(value)) for value in row] for row in rows]
+    csv.writer(expected, delimiter=separator).writerows([names, *cells])
+    chunks = csv_chunks(names, [list(zip(*rows, strict=True))], separator=separator)
+    assert b"".join(chunks).decode() == expected.getvalue()
 
 
 def test_latex_escapes_text_and_rounds_numbers():

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from analysis.files.reading import read_table
+from analysis.plots.style import short_name
 from annotate.cli.terminal import print_tables
 from benchmarks.simulated_votes import simulated_votes
 
@@ -123,6 +124,10 @@ def test_bad_input_exits_with_its_cause(earpanel, votes, words, cause):
     result = earpanel(*words, votes)
     assert (result.exit_code, result.stdout) == (1, "")
     assert cause in result.stderr
+
+
+def test_figures_keep_the_end_of_a_long_name():
+    assert short_name("simulated-volunteer-12") == "simu…unteer-12"
 
 
 def test_the_input_is_never_overwritten(earpanel, votes):
