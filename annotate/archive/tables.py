@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from analysis.descriptors.catalogue import column_help
 from analysis.errors import EarpanelError
+from analysis.files.delimited import csv_chunks
 from annotate.archive.file_names import FileNames
 from annotate.listening import table as votes
 from annotate.listening.rater_table import (
@@ -112,12 +113,12 @@ TABLES = {
 
 def table_chunks(study: Study, name: str, extension: str) -> Iterator[bytes]:
     """Votes as CSV are streamed, in flat memory."""
-    from analysis.files.writing import csv_chunks, table_bytes
-
     if name not in TABLES or extension not in TABLES[name].formats:
         raise EarpanelError(f"There is no table “{name}.{extension}”.")
     if (name, extension) == ("votes", "csv"):
-        return csv_chunks(votes.COLUMNS, votes.vote_rows(study.asked))
+        return csv_chunks(votes.COLUMNS, votes.vote_blocks(study.asked))
+    from analysis.files.writing import table_bytes
+
     frame, meanings = TABLES[name].make(study)
     return iter([table_bytes(frame, extension, help=meanings)])
 

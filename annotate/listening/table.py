@@ -2,13 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F, QuerySet, Sum, TextField, Value
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import F, QuerySet, Sum
 
+from analysis.files.delimited import row_text
 from annotate.listening.models import Rater, Slot, Trial, Vote
+from annotate.studies.batches import in_blocks
 from annotate.studies.models import Clip, Question, Study
 from annotate.studies.questions import KINDS
 
@@ -40,7 +42,14 @@ COLUMN_HELP = {
 }
 COLUMNS = list(COLUMN_HELP)
 YES, NO = "yes", "no"
-_CHUNK_ROWS = 5000
+
+Block = dict[str, Sequence[Any]]
+_STORED = {
+    **{name: name for name in ("trial", "clip", "label", "excluded")},
+    **{name: f"trial__{name}" for name in ("rater", "order", "purpose", "hasty")},
+    **{name: f"trial__{name}" for name in ("seconds", "heard_seconds", "plays")},
+    "position": "slot",
+}
 
 
 def standing_votes(question: Question) -> QuerySet[Vote]:
@@ -56,67 +65,72 @@ def topics_of(question: Question) -> list[str]:
     return [question.name]
 
 
-def vote_rows(questions: Sequence[Question]) -> Iterator[tuple[Any, ...]]:
-    """Rows of `COLUMNS`, a question at a time, in flat memory."""
-    from analysis.votes.scale import options_text
-
+def vote_blocks(questions: Sequence[Question]) -> Iterator[list[Sequence[Any]]]:
+    """The columns of `COLUMNS`, a question and a block of rows at a time, in flat memory."""
     for question in questions:
-        level, right = KINDS[question.kind].level, _right_answers(question)
-        options = options_text([YES, NO] if question.kind == "several" else question.options)
-        together = _clips_together(question)
-        votes = (
-            standing_votes(question)
-            .order_by("pk")
-            .values_list(
-                "trial",
-                "clip__name",
-                "trial__rater__name",
-                "trial__group__name",
-                "label",
-                "clip__performer",
-                "trial__order",
-                "trial__purpose",
-                Coalesce(
-                    NullIf("excluded", Value("")),
-                    "trial__rater__excluded",
-                    output_field=TextField(),
-                ),
-                "trial__seconds",
-                "slot",
-                "clip__item",
-                "clip__condition",
-                "trial__heard_seconds",
-                "trial__plays",
-                "trial__hasty",
-            )
-        )
-        for trial, clip, rater, group, label, performer, order, *rest in votes.iterator(
-            _CHUNK_ROWS
-        ):
-            purpose, excluded, seconds, slot, item, condition, heard, plays, hasty = rest
-            for topic, answer, gold in _by_topic(question, label, right.get(clip, "")):
-                yield (
-                    *(
-                        clip or together.get(trial, ""),
-                        rater,
-                        group,
-                        topic,
-                        answer,
-                        performer or "",
-                    ),
-                    *(order, purpose, excluded, seconds, options, level, gold, question.kind),
-                    *(order, slot, item or "", condition or "", heard, plays, YES if hasty else NO),
-                )
+        for block in _blocks_of(question):
+            block = _by_option(question, block) if question.kind == "several" else block
+            yield [block[name] for name in COLUMNS]
 
 
-def _by_topic(question: Question, label: str, right: str) -> list[tuple[str, str, str]]:
-    if question.kind != "several":
-        return [(question.name, label, right)]
-    ticked, known = json.loads(label), json.loads(right or "[]")
-    return [
-        (topic, YES if option in ticked else NO, right and (YES if option in known else NO))
-        for topic, option in zip(topics_of(question), question.options, strict=True)
-    ]
+def _blocks_of(question: Question) -> Iterator[Block]:
+    """Clips and raters are looked up here: joining them to every vote takes twice as long."""
+    study, right = question.study, _right_answers(question)
+    everywhere = {
+        "question": question.name,
+        "options": row_text([YES, NO] if question.kind == "several" else question.options, "|"),
+        "level": KINDS[question.kind].level,
+        "kind": question.kind,
+    }
+    votes = standing_votes(question).order_by("pk").values_list(*_STORED.values())
+    raters: dict[int, tuple[str, ...]] = {}
+    for columns in in_blocks(votes):
+        if not raters:  # only now, so that those of every vote in the query are there
+            raters, clips = _raters(study), _clips(study, right)
+            together = _clips_together(question)
+        block: Block = dict(zip(_STORED, columns, strict=True))
+        block |= {name: [value] * len(columns[0]) for name, value in everywhere.items()}
+        block |= _looked_up(block["rater"], raters, "rater", "group", "rater_excluded")
+        block |= _looked_up(block["clip"], clips, "clip", "performer", "item", "condition", "gold")
+        if together:
+            block["clip"] = _first(block["clip"], [together.get(id, "") for id in block["trial"]])
+        block["excluded"] = _first(block["excluded"], block["rater_excluded"])
+        block["hasty"] = [YES if hasty else NO for hasty in block["hasty"]]
+        yield block | {"trial": block["order"]}
+
+
+def _raters(study: Study) -> dict[int, tuple[str, ...]]:
+    raters = Rater.objects.filter(group__study=study)
+    return {row[0]: row[1:] for row in raters.values_list("pk", "name", "group__name", "excluded")}
+
+
+def _clips(study: Study, right: dict[str, str]) -> dict[int | None, tuple[str, ...]]:
+    rows = study.clips.values_list("pk", "name", "performer", "item", "condition").iterator()
+    return {None: ("",) * 5} | {row[0]: (*row[1:], right.get(row[1], "")) for row in rows}
+
+
+def _looked_up(ids: Sequence[Any], rows: Mapping[Any, tuple[str, ...]], *names: str) -> Block:
+    return dict(zip(names, zip(*map(rows.__getitem__, ids), strict=True), strict=True))
+
+
+def _first(texts: Sequence[str], others: Sequence[str]) -> Sequence[str]:
+    """In each row, the first text that is not empty."""
+    return [a or b for a, b in zip(texts, others, strict=True)] if any(others) else texts
+
+
+def _by_option(question: Question, block: Block) -> Block:
+    """A row for each option of each answer, which says whether it was ticked."""
+
+    def ticks(label: str) -> list[str]:
+        ticked = json.loads(label or "[]")
+        return [label and (YES if option in ticked else NO) for option in question.options]
+
+    spread: Block = {"question": topics_of(question) * len(block["label"])}
+    for name in ("label", "gold"):
+        spread[name] = [tick for each in map(cache(ticks), block[name]) for tick in each]
+    for name in block.keys() - spread.keys():
+        spread[name] = [value for value in block[name] for _ in question.options]
+    return spread
 
 
 def _right_answers(question: Question) -> dict[str, str]:
@@ -159,7 +173,11 @@ def marked_passages(clip: Clip) -> list[dict[str, Any]]:
 def vote_table(questions: Sequence[Question]) -> "pd.DataFrame":
     import pandas as pd
 
-    table = pd.DataFrame(vote_rows(questions), columns=COLUMNS)
+    columns: dict[str, list[Any]] = {name: [] for name in COLUMNS}
+    for block in vote_blocks(questions):
+        for column, values in zip(columns.values(), block, strict=True):
+            column += values
+    table = pd.DataFrame({name: pd.Series(columns.pop(name)) for name in COLUMNS}, copy=False)
     table.attrs["source"] = "The study"
     return table
 

@@ -7,11 +7,12 @@ from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from analysis.files.media_types import MEDIA_TYPES
 from annotate.results.sections import table_file
 
 TABLE_FORMATS = ("csv", "xlsx", "tex")
 FIGURE_FORMATS = ("svg", "pdf", "png")
-_OWN_TYPES = {
+_TYPES = MEDIA_TYPES | {
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
     "png": "image/png",
@@ -23,16 +24,10 @@ _OWN_TYPES = {
 
 def download(chunks: Iterable[bytes], name: str, extension: str) -> HttpResponseBase:
     """Always an attachment: an image element shows one all the same, and nothing in it can run."""
-    if extension in _OWN_TYPES:
-        media_type = _OWN_TYPES[extension]
-    else:
-        from analysis.files.writing import MEDIA_TYPES
-
-        media_type = MEDIA_TYPES[extension]
     disposition = content_disposition_header(True, f"{slugify(name)[:120]}.{extension}")
     assert disposition is not None
     return StreamingHttpResponse(
-        chunks, content_type=media_type, headers={"Content-Disposition": disposition}
+        chunks, content_type=_TYPES[extension], headers={"Content-Disposition": disposition}
     )
 
 
