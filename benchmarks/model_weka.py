@@ -87,6 +87,7 @@ def main():
                 in_earpanel([name], tables),
             )
             rows.append([name, theirs, ours, theirs / ours, their_score, our_score])
+            print(*rows[-1], file=sys.stderr, flush=True)  # Weka's LMT takes minutes
         theirs, ours = sum(row[1] for row in rows), in_earpanel(WEKA_CLASSIFIERS, tables)[0]
     rows.append(["all six", theirs, ours, theirs / ours, "", ""])
     columns = ["Classifier", "Weka, s", "Earpanel, s", "Ratio", "Weka's accuracy", "Earpanel's"]

@@ -30,7 +30,9 @@ MEANINGS = {
     "hard_clips": "An error is the share of models, or of all raters, against the clip's label; "
     "on a scale, their mean distance from it. A clip that is both mistaken and contested may be "
     "ambiguous rather than misjudged.",
-    "predictions": "What the first model says of each clip without having heard it.",
+    "predictions": "What the first model says of each clip without having heard it. On a scale, "
+    "the reported Spearman correlation first takes away the mean label of each clip's training "
+    "set, so with few performers it is higher than that of these columns.",
     "ranking": "How much each descriptor, taken alone, tells about the labels of these clips.",
     "subsets": "The score with its interval comes from choosing again without each fold, and is "
     "the one to report. The last column is taken on the clips that made the choice, and is too "
