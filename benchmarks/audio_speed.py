@@ -1,6 +1,7 @@
 """CPU time from audio to all descriptors, beside MELODIA's pitch; and the cost of long takes."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import mido
@@ -21,7 +22,7 @@ from benchmarks.measuring import (
     time_call,
 )
 
-ROUNDS = 2
+ROUNDS = 3
 RATE = 48_000
 
 
@@ -31,14 +32,14 @@ def describe(file: Path) -> None:
 
 
 def beside_melodia(title: str, files: list[Path]) -> list[object]:
-    """The two take turns, and each keeps its best round."""
+    """The two take turns, and each keeps its best round on every file."""
     seconds = sum(decode(file).duration for file in files)
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        ours.append(time_call(lambda: [*map(describe, files)], repeats=1)[0])
+        ours.append([time_call(partial(describe, file), repeats=1)[0] for file in files])
         theirs.append(run_peer("melodia", files)["cpu"])
-    per_second = [1000 * min(cpu) / seconds for cpu in (ours, theirs)]
-    return [title, seconds, *per_second, min(ours) / min(theirs)]
+    mine, peers = (1000 * np.min(cpu, axis=0).sum() / seconds for cpu in (ours, theirs))
+    return [title, seconds, mine, peers, mine / peers]
 
 
 def long_take(stem: Path, minutes: int, folder: Path) -> list[object]:
@@ -64,7 +65,7 @@ def main() -> None:
     describe(stems[0])  # loads the network
     sets = {
         "Instruments, with scores": stems[:4],
-        "Singing": sorted(data.glob("singing/audio/*_0.flac")),
+        "Singing": sorted(data.glob("singing/audio/*_0.flac"))[::2],
         "Sight-singing": sorted(data.glob("sight-singing/*.mp3"))[::5],
     }
     print_table(

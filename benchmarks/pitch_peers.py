@@ -1,6 +1,6 @@
 """Runs in the peers' own environment: `python pitch_peers.py TRACKER FILE...`.
 
-Prints JSON: the CPU seconds of tracking alone, without decoding or imports, and each contour.
+Prints JSON: each file's contour, and the CPU seconds of tracking it, without decoding or imports.
 """
 
 import json
@@ -28,13 +28,13 @@ def praat(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 if __name__ == "__main__":
     track = {"melodia": melodia, "praat": praat}[sys.argv[1]]
-    seconds, contours = 0.0, []
+    seconds, contours = [], []
     for file in sys.argv[2:]:
         samples = standard.MonoLoader(filename=file, sampleRate=RATE)()
         if track is melodia:
             samples = standard.EqualLoudness()(samples)  # as its manual advises
         start = time.process_time()
         contour = track(samples)
-        seconds += time.process_time() - start
+        seconds.append(time.process_time() - start)
         contours.append([column.tolist() for column in contour])
     json.dump({"cpu": seconds, "contours": contours}, sys.stdout)
