@@ -20,7 +20,6 @@ from annotate.archive.models import Upload
 from annotate.archive.unpacking import MAX_FILES, is_zip, unpack
 from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue
-from annotate.jobs.running import finish_one
 from annotate.studies.building import publish
 from annotate.studies.models import Study
 from annotate.studies.storage import erase_folder, fetch, store
@@ -39,7 +38,8 @@ _SENT = "This upload is already complete. Begin a new one."
 
 def begin(study: Study | None, sender: User) -> Upload:
     """Without a study, the files describe a new one, which `sender` will own."""
-    discard(Upload.objects.filter(job=None, created_at__lt=timezone.now() - ABANDONED_AFTER))
+    old = Upload.objects.filter(created_at__lt=timezone.now() - ABANDONED_AFTER)
+    discard(old.exclude(job__state__in=Job.UNFINISHED))
     return Upload.objects.create(study=study, sender=sender, files=[])
 
 
@@ -110,11 +110,6 @@ def take_in(upload_id: int, progress: Progress) -> None:
     upload = Upload.objects.filter(pk=upload_id).first()
     if upload is None or upload.notes:
         return
-    if upload.study:
-        # Votes that were sent after their clips must not overtake them.
-        earlier = Job.objects.filter(upload__study=upload.study, pk__lt=upload.job_id)
-        for job in earlier.filter(state__in=Job.UNFINISHED).order_by("pk"):
-            finish_one(job)
     try:
         with tempfile.TemporaryDirectory() as scratch:
             if upload.study is None:

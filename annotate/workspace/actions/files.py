@@ -15,6 +15,7 @@ from annotate.archive import uploads
 from annotate.archive.models import Upload
 from annotate.jobs.models import Job
 from annotate.listening.arranging import arrange
+from annotate.results.models import Inspection
 from annotate.studies.models import Clip, Study
 from annotate.teams.members import log
 
@@ -62,6 +63,8 @@ def remove_clips(study: Study, clips: Sequence[Clip], *, by: User) -> None:
 
     if any(clip.role == Clip.Role.ANCHOR for clip in clips):
         raise EarpanelError("An anchor goes with its reference, or when anchors are turned off.")
+    inspected = Inspection.objects.filter(clip__study=study).exclude(sound="")
+    sounds = set(inspected.values_list("sound", flat=True))
     removed = [clip for clip in clips if remove_if_unheard(clip)]
     if removed:
         arrange(study)
@@ -72,6 +75,8 @@ def remove_clips(study: Study, clips: Sequence[Clip], *, by: User) -> None:
     for stored in {name for clip in removed for name in (clip.original, clip.playable) if name}:
         if not study.clips.filter(Q(original=stored) | Q(playable=stored)).exists():
             default_storage.delete(stored)
+    for stored in sounds - set(inspected.values_list("sound", flat=True)):
+        default_storage.delete(stored)
     if kept := [clip.name for clip in clips if not any(clip is each for each in removed)]:
         raise EarpanelError(f"“{kept[0]}” has been given to a rater or has votes, so it stays.")
 

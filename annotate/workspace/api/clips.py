@@ -48,7 +48,9 @@ class InspectedClipOut(ClipOut):
     missing = serializers.DictField(help_text="Why each null descriptor is null.")
     fault = serializers.CharField(allow_blank=True, help_text="Of its file or its score.")
     drawing = serializers.DictField(help_text="The pitch contour, its notes and the aligned score.")
-    votes = serializers.DictField(help_text="By question and group, each answer's count.")
+    votes = serializers.DictField(
+        source="answers", help_text="By question and group, each answer's count."
+    )
     passages = serializers.ListField(child=serializers.DictField())
 
 
@@ -110,7 +112,7 @@ class ClipView(StudyView):
             missing=measured.missing if measured else {},
             fault=measured.fault if measured else "",
             drawing=inspection.drawing if inspection else {},
-            votes=votes,
+            answers=votes,
             passages=marked_passages(clip),
         )
         return self.shown(

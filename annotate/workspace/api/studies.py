@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import (
+    OpenApiExample,
+    OpenApiParameter,
+    extend_schema,
+    extend_schema_field,
+)
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -21,6 +26,10 @@ from annotate.workspace.actions import studies as actions
 from annotate.workspace.api.base import ResearcherView, StudyView, nothing
 from annotate.workspace.api.progress import ProgressOut
 from annotate.workspace.progress import study_progress
+
+_READY_MADE = OpenApiExample(
+    "A ready-made study", {"ready_made": "tuning", "title": "Is it in tune?"}, request_only=True
+)
 
 
 class StudySummaryOut(serializers.Serializer):
@@ -86,7 +95,7 @@ class StudiesView(ResearcherView):
         """List your studies."""
         return self.paged(StudySummaryOut, studies_of(self.user).order_by("pk"))
 
-    @extend_schema(request=Definition, responses={201: StudyOut})
+    @extend_schema(request=Definition, responses={201: StudyOut}, examples=[_READY_MADE])
     def post(self, request: Request) -> Response:
         """Create a draft from the keys of a study file, without its paths."""
         slug = str(actions.create(_definition(request), by=self.user).slug)

@@ -79,6 +79,10 @@ class Rows(Node):
     template = "workspace/editor/rows.html"
 
     @property
+    def keyed(self) -> list[tuple[str, Fieldset]]:
+        return list(self.rows.items())
+
+    @property
     def blank(self) -> dict[str, Fieldset]:
         row = self.make_row(f"{self.name}.{NEW_ROW}")
         row.fill(empty)

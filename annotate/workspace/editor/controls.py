@@ -1,5 +1,6 @@
 """One setting in a form: the text that stands for its value, and the value of that text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from rest_framework.fields import empty
 from annotate.studies.question_sections import ListeningRule
 from annotate.studies.sections import MAX_TEXT, Paragraphs
 
+_NUMBER = re.compile(r"-?\d*\.?\d+")
 _HINTS = {"lines": "One on each line.", "pairs": "One on each line, as in: good = In tune"}
 
 
@@ -125,9 +127,8 @@ class Control(Node):
             return [line for line in self.lines if line or self.setting.child.allow_blank]
         if self.widget == "checkboxes":
             return self.lines or empty
-        if isinstance(self.setting, ListeningRule):
-            seconds = text.replace(".", "", 1).isdecimal()
-            return float(text) if seconds else text.strip('"').lower() or empty
+        if isinstance(self.setting, ListeningRule | serializers.FloatField):
+            return float(text) if _NUMBER.fullmatch(text) else text.strip('"').lower() or empty
         return text or ("" if isinstance(self.setting, serializers.CharField) else empty)
 
     def _pairs(self) -> dict[str, str]:

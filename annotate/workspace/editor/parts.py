@@ -112,7 +112,7 @@ _TRIAL_KINDS = {
 SUGGESTED = {
     "training.clip": "clips",
     "gold.clip": "clips",
-    "eligibility.item": "items",
+    "eligibility.item": "asked",
     "listening.require": "listening",
     **dict.fromkeys(("beside.reference", "beside.image", "comparison.within"), "columns"),
 }
@@ -132,7 +132,7 @@ def suggestions(study: Study, part: Part) -> dict[str, Iterable[str]]:
     clips = study.clips.order_by("name")[:MOST_SUGGESTIONS]
     lists = {
         "clips": lambda: clips.values_list("name", flat=True),
-        "items": lambda: [item["name"] for item in study.items_of("questionnaire")],
+        "asked": lambda: [item["name"] for item in study.items_of("questionnaire")],
         "listening": lambda: ["full", "none", "5"],
         "columns": lambda: sorted({"performer"}.union(*clips.values_list("metadata", flat=True))),
     }

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from analysis.errors import EarpanelError
+from annotate.listening.joining import consent_text
 from annotate.studies.models import Study
 from annotate.workspace.access import researcher, study_page
 from annotate.workspace.actions import studies as actions
@@ -41,6 +42,7 @@ def design(request: HttpRequest, study: Study, part: str = "questions") -> HttpR
         "study": study,
         "parts": parts,
         "form": form,
+        "usual_consent": consent_text(Study(language=study.language)),
         "questionnaires": QUESTIONNAIRES,
         "suggestions": suggestions(study, form.part),
     }

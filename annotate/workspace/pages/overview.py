@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from analysis.errors import EarpanelError
 from annotate.listening.preview import start_preview
 from annotate.studies.intake import intake_counts
 from annotate.studies.models import Group, Study
@@ -77,4 +78,8 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
     groups = study.groups.exclude(access=Group.Access.NONE).order_by("-votes_per_clip", "pk")
     if name := request.GET.get("group", "").replace("\0", ""):
         groups = groups.filter(name=name)
-    return redirect(start_preview(request, get_object_or_404(groups[:1])))
+    if (group := groups.first()) is None:
+        raise EarpanelError("A preview needs a group that raters can join. Add one under Design.")
+    if not group.tallies.filter(offered=True).exists():
+        raise EarpanelError("There is nothing to listen to yet. Add recordings under Files first.")
+    return redirect(start_preview(request, group))

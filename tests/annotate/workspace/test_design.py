@@ -76,9 +76,8 @@ class FilledIn(HTMLParser):
             self.name, self.inside = given["name"], tag
         elif tag == "option" and "selected" in given:
             self.sent[self.name] = [given["value"]]
-        elif tag == "input" and given["type"] != "file":
-            if given["type"] != "checkbox" or "checked" in given:
-                self.sent.setdefault(given["name"], []).append(given.get("value", "on"))
+        elif tag == "input" and (given["type"] in ("text", "hidden") or "checked" in given):
+            self.sent.setdefault(given["name"], []).append(given.get("value", "on"))
 
     def handle_data(self, data):
         if self.inside == "textarea":

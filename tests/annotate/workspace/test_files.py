@@ -6,7 +6,6 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate.archive.models import Upload
-from annotate.jobs.running import finish_one
 from annotate.listening.table import vote_table
 from annotate.studies.models import Study
 from tests.annotate.cast import cast_of, do_jobs, logged, text_file, tone
@@ -75,10 +74,9 @@ def test_a_zip_brings_its_clip_table_but_its_votes_wait_to_be_asked_for(cast):
     assert "add it under “Earlier votes”" in notes[-1]
 
 
-def test_votes_wait_for_the_clips_that_were_sent_before_them(cast):
-    cast.editor.api("post", "uploads/", form={"files": [tone("a.wav")]})
-    cast.editor.api("post", "uploads/", form={"votes": [text_file("v.csv", VOTES)]})
-    finish_one(Upload.objects.latest("pk").job)
+def test_votes_are_added_to_the_clips_that_came_before(cast):
+    send(cast.editor, files=[tone("a.wav")])
+    assert "took in 1 vote" in send(cast.editor, votes=[text_file("v.csv", VOTES)])["notes"][0]
     assert vote_table(cast.study.asked)["label"].tolist() == ["good"]
 
 
