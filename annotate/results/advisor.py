@@ -2,7 +2,6 @@
 
 import io
 import tempfile
-import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -23,12 +22,6 @@ if TYPE_CHECKING:
 
 MAX_SECONDS = 300
 MAX_BYTES = 60 * 2**20
-# A request waits for its verdict, and most of a web process's threads must stay free for raters.
-_PLACES = threading.BoundedSemaphore(3)
-
-
-class BusyError(EarpanelError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -83,20 +76,15 @@ def advise_on(
     offered = scores_offered(advisor)
     if piece and piece not in offered:
         raise EarpanelError(f"This advisor has no piece called “{piece}”.")
-    if not _PLACES.acquire(blocking=False):
-        raise BusyError("The advisor is listening to others. Try again in a moment.")
-    try:
-        request = _Request(
-            take=_contents(take),
-            own_score=_contents(score) if score else None,
-            part=part,
-            piece=offered.get(piece),
-            pitch=advisor.study.pitch,
-            result=advisor.run.result if advisor.run else "",
-        )
-        return isolated(_advice, request, about=request.take[0])
-    finally:
-        _PLACES.release()
+    request = _Request(
+        take=_contents(take),
+        own_score=_contents(score) if score else None,
+        part=part,
+        piece=offered.get(piece),
+        pitch=advisor.study.pitch,
+        result=advisor.run.result if advisor.run else "",
+    )
+    return isolated(_advice, request, about=request.take[0])
 
 
 def _contents(file: UploadedFile) -> tuple[str, bytes]:
@@ -110,7 +98,6 @@ def _advice(request: _Request) -> dict[str, Any]:
     from analysis.audio.decoding import decode
     from analysis.audio.pitch_settings import PitchSettings
     from analysis.audio.take import Take
-    from analysis.descriptors.drawing import take_drawing
 
     name, content = request.take
     take = Take(
@@ -118,8 +105,7 @@ def _advice(request: _Request) -> dict[str, Any]:
         score=_score(request),
         pitch=PitchSettings.from_dict(request.pitch),
     )
-    advice = advise(take, _model(request.result) if request.result else None)
-    return advice.to_dict() | {"drawing": take_drawing(take)}
+    return advise(take, _model(request.result) if request.result else None).to_dict()
 
 
 def _score(request: _Request) -> "Score | None":

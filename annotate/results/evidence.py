@@ -62,7 +62,7 @@ class Evidence:
 
     @cached_property
     def unstopped_votes(self) -> Votes:
-        """Adaptive stopping gives doubtful clips more votes, which would understate agreement."""
+        """Adaptive stopping stops a clip when its votes agree, which would inflate agreement."""
         if not self.stopped_early:
             return self.votes
         repeats = self.counted[self.counted["purpose"] == "repeat"]

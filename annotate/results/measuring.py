@@ -130,7 +130,7 @@ def _take(clip: Clip, tracked: "Contour | None") -> Iterator["Take"]:
     from analysis.audio.take import Take
 
     with local_copy(clip.original, called=clip.file_name) as path:
-        excerpt = {"start": clip.start, "end": clip.end}
+        excerpt: dict[str, Any] = {"start": clip.start, "end": clip.end}
         yield Take(
             path, **excerpt, pitch=pitch_settings(clip), name=clip.file_name, tracked=tracked
         )

@@ -66,7 +66,7 @@ def test_a_visitor_votes_sees_the_results_move_and_asks_the_advisor(demo, new_pa
     volunteer = Visitor(new_page(phone=True))
     volunteer.page.goto(demo.links["Rate as volunteer"])
     volunteer.begin().may_answer()
-    volunteer.page.get_by_role("button", name="bad").tap()
+    volunteer.page.get_by_role("button", name="goes out of tune").tap()
     volunteer.sees("All answers saved")
     volunteer.page.close()
     page.reload()

@@ -1,6 +1,5 @@
 """The advisor: the singer's page and endpoint, and the tab on which a researcher sets it up."""
 
-from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -17,14 +16,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.results.advisor import MAX_SECONDS, BusyError, advise_on, advisor_of, scores_offered
+from annotate.results.advisor import MAX_SECONDS, advise_on, advisor_of, scores_offered
 from annotate.results.models import Advisor, Run
 from annotate.studies.models import Study
 from annotate.teams.members import studies_of
 from annotate.workspace import result_actions
 from annotate.workspace.access import researcher, study_page
-
-RETRY_SECONDS = 3
+from annotate.workspace.addresses import public_url
 
 
 def _reachable(token: str, user: Any) -> Advisor:
@@ -65,11 +63,7 @@ class AdviceView(APIView):
         advisor = _reachable(token, request.user)
         sent = Take(data=request.data)
         sent.is_valid(raise_exception=True)
-        try:
-            return Response(advise_on(advisor, **sent.validated_data))
-        except BusyError as busy:
-            wait = {"Retry-After": str(RETRY_SECONDS)}
-            return Response({"detail": str(busy)}, HTTPStatus.TOO_MANY_REQUESTS, headers=wait)
+        return Response(advise_on(advisor, **sent.validated_data))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -86,7 +80,7 @@ def advisor_settings(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "advisor": advisor,
-        "address": request.build_absolute_uri(advisor.get_absolute_url()),
+        "address": public_url(request, advisor.get_absolute_url()),
         "models": models.select_related("question"),
         "chosen": request.GET.get("run") or str(advisor.run_id or ""),
     }
