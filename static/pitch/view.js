@@ -100,6 +100,7 @@ export function pitchView(root, audio) {
   function show(next = drawing) {
     if (!(drawing = next)) return;
     parts = draw(root, drawing);
+    if (audio.paused) follow();
     parts.plot.addEventListener("click", ({ clientX }) => {
       playPassage(((clientX - parts.plot.getBoundingClientRect().left) / parts.width) * drawing.duration);
     });
