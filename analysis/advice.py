@@ -15,10 +15,9 @@ from analysis.descriptors.description import describe_take, lacks
 from analysis.descriptors.drawing import take_drawing
 from analysis.descriptors.passages import OFF_CENTS, Judgement, judge
 from analysis.descriptors.tuning import DEFAULT_TUNING, TuningSettings
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.experiments import predict
 from analysis.files.plain import plain
-from analysis.files.reading import listed
 from analysis.learning.metrics import METRIC_TITLES
 from analysis.learning.model import Model
 from analysis.votes.wording import counted

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.descriptors.catalogue import FAMILIES, catalogue, look_up
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.cells import exact_text
 from analysis.files.clips import CLIP_COLUMNS, match_clips, read_clip_table
 from analysis.files.numbers import MISSING, parse_number, to_numbers
-from analysis.files.reading import column_key, listed, place
+from analysis.files.reading import column_key, place
 from analysis.learning.dataset import Described
 from analysis.votes.table import Votes
 from analysis.votes.wording import counted

@@ -12,8 +12,8 @@ import pandas as pd
 
 from analysis.descriptor_table import as_numbers, bins_a_semitone, by_clip, describe_clips
 from analysis.descriptors.catalogue import look_up
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed, place
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import place
 from analysis.learning import comparison, evaluation, explanation
 from analysis.learning.dataset import Dataset, build_dataset
 from analysis.learning.learners.registry import single_learner

@@ -17,9 +17,8 @@ from analysis import experiments
 from analysis.audio.contour import Contour
 from analysis.descriptor_table import by_clip
 from analysis.descriptors.catalogue import METHOD_VERSION
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.plain import plain
-from analysis.files.reading import listed
 from analysis.learning.recipe import DEFAULT_RECIPE, Recipe
 from analysis.learning.report import Report
 from analysis.parameter_search import numbered_setting, search, setting_table

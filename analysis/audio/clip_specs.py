@@ -12,10 +12,10 @@ from analysis.audio.decoding import check_excerpt
 from analysis.audio.file_finder import FileFinder
 from analysis.audio.folders import Found, find_takes
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.clips import match_clips, read_clip_table
 from analysis.files.numbers import MISSING, parse_number
-from analysis.files.reading import column_key, listed, place
+from analysis.files.reading import column_key, place
 
 _PITCH_COLUMNS = {"pitch_method": "method"} | {key: key for key in ("min_hz", "max_hz", "voicing")}
 _FILE_COLUMNS = ("file", "filename", "file_name")

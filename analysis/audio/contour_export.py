@@ -10,8 +10,7 @@ from analysis.audio.clip_specs import ClipSpec
 from analysis.audio.contour_files import contour_csv
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.take import Take
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.files.writing import write_file
 from analysis.progress import Progress, unwatched
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from analysis.audio.folders import Found
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.files.rows import tidy
 
 _Endings = dict[tuple[str, ...], list[Path]]

@@ -17,8 +17,7 @@ from analysis.audio.take import Take, read_score
 from analysis.descriptors.catalogue import catalogue, look_up
 from analysis.descriptors.description import Description, describe_take
 from analysis.descriptors.tuning import DEFAULT_TUNING, TuningSettings
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.progress import Progress, unwatched
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed, place, read_table
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import place, read_table
 from analysis.files.rows import tidy
 
 CLIP_COLUMNS = ("clip", "clip_id", "clip_name", "file", "filename", "file_name", "recording")

@@ -6,7 +6,7 @@ or for a missing value: `007` and `NA` stay as they are.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from statistics import median_low
@@ -14,7 +14,7 @@ from statistics import median_low
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.formulas import unescape_formula
 from analysis.files.rows import (
     HEAD_ROWS,
@@ -86,13 +86,6 @@ def place(table: pd.DataFrame, line: object = None) -> str:
     """Where a row of a table came from, to start a message with: "votes.csv, line 7"."""
     source = table.attrs.get("source", "The table")
     return source if line is None or table.index.name != "line" else f"{source}, line {line}"
-
-
-def listed(names: Iterable[object], *, most: int = 8) -> str:
-    """Users' names for a message, in quotes, and only the first few of many."""
-    quoted = [f"“{str(name)[:60]}”" for name in names]
-    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + rest
 
 
 def column_key(name: str) -> str:

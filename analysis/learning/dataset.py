@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.learning.folds import assign_folds, class_strata, scale_strata
 from analysis.learning.labels import Side, is_scale, label_clips, make_side, votes_of
 from analysis.learning.recipe import UNGROUPED, Recipe

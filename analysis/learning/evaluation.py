@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.files.reading import listed
+from analysis.errors import listed
 from analysis.learning.confusion import class_measures, confusion_matrix, roc_curves
 from analysis.learning.dataset import Dataset
 from analysis.learning.fitting import Lesson

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.files.reading import listed
+from analysis.errors import listed
 from analysis.learning.correlation import correlation_p, correlations
 from analysis.learning.dataset import Dataset
 from analysis.learning.entropy import information_gain

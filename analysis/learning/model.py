@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.plain import plain
-from analysis.files.reading import listed, place, read_content
+from analysis.files.reading import place, read_content
 from analysis.learning.dataset import Dataset
 from analysis.learning.evaluation import Evaluation
 from analysis.learning.fitting import fit

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.errors import listed
 from analysis.files.numbers import parse_number
-from analysis.files.reading import listed
 from analysis.learning.dataset import Dataset
 from analysis.learning.fitting import Lesson, cross_predict
 from analysis.learning.labels import Side

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import column_key, listed, place
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import column_key, place
 from analysis.trials import kinds
 from analysis.trials.shapes import choice_trials, mushra_ratings
 from analysis.votes.columns import as_text, codes_of, numbers_of, present

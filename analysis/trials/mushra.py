@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
+from analysis.errors import listed
 from analysis.estimate import Estimate
-from analysis.files.reading import listed
 from analysis.learning.significance import LEVEL, holm
 from analysis.trials.findings import Findings
 from analysis.trials.kinds import LOW_ANCHOR, MID_ANCHOR, REFERENCE

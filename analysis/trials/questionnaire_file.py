@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import number_text, parse_number
-from analysis.files.reading import column_key, listed, place, read_table
+from analysis.files.reading import column_key, place, read_table
 from analysis.trials.questionnaire import KINDS, Item
 from analysis.votes.scale import MOST_STEPS, parse_options, usual_spellings
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import MISSING, to_numbers
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 from analysis.trials.design import LARGEST_SET
 from analysis.trials.kinds import AB, ABX, BEST, BEST_WORST, CHOSEN, OTHER, SAME, WORST, X
 from analysis.votes.columns import codes_of, names_of, present

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.cells import exact_text
 from analysis.files.numbers import number_text, to_numbers
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 
 REQUIRED = ("clip", "rater", "label")
 OPTIONAL = (

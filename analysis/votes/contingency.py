@@ -6,9 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.estimate import Estimate
-from analysis.files.reading import listed
 from analysis.votes.coefficients import cohen_kappa
 from analysis.votes.contingency_wording import contingency_sentences
 from analysis.votes.crosstab import Contingency, Leaning

@@ -1,6 +1,6 @@
 """What a contingency table says, in sentences that claim no more than its tests allow."""
 
-from analysis.files.reading import listed
+from analysis.errors import listed
 from analysis.votes.crosstab import Contingency, Leaning
 from analysis.votes.scale import Scale
 from analysis.votes.wording import counted, p_text, units_sentence, with_interval

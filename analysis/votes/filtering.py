@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import MISSING
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 from analysis.votes.columns import names_of, present
 from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import MISSING, number_text, parse_number, parse_numbers
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 from analysis.votes.scale import MOST_STEPS, Scale, make_scale, match_labels, usual_spellings
 from analysis.votes.wording import counted
 

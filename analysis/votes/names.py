@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from analysis.files.reading import listed
+from analysis.errors import listed
 
 
 def join_spellings(votes: pd.DataFrame, column: str, *, across: str) -> None:

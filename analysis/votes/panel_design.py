@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.votes.table import Votes
 
 LARGEST_PANEL = 25

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.clips import match_clips
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 from analysis.votes.columns import codes_of, names_of, present, text_of
 from analysis.votes.scale import Scale
 from analysis.votes.wording import counted

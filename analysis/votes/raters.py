@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
+from analysis.errors import listed
 from analysis.files.plain import plain
-from analysis.files.reading import listed
 from analysis.votes.against_others import AgainstOthers
 from analysis.votes.intervals import quotient
 from analysis.votes.result_table import ResultTable, with_interval_help

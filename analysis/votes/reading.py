@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.clips import CLIP_COLUMNS, clip_names
 from analysis.files.numbers import parse_number, to_numbers
-from analysis.files.reading import column_key, listed, place, read_table
+from analysis.files.reading import column_key, place, read_table
 from analysis.votes.columns import NUMERIC, OPTIONAL, REQUIRED
 from analysis.votes.label_studio import read_label_studio
 from analysis.votes.names import join_spellings

@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import number_text, parse_numbers
-from analysis.files.reading import listed
 from analysis.votes.columns import text_of
 from analysis.votes.scale import make_scale, usual_spellings
 from analysis.votes.table import SUBGROUP, Votes

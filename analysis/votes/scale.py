@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import number_text, parse_number, parse_numbers
-from analysis.files.reading import listed
 from analysis.files.rows import tidy
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")

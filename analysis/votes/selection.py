@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed, place
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import place
 from analysis.votes.columns import as_text, codes_of, names_of, numbers_of, present
 from analysis.votes.filtering import COUNTED, check_rows, one_question, without_excluded
 from analysis.votes.labels import code_labels

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.clips import match_clips
 from analysis.files.numbers import parse_number
-from analysis.files.reading import listed
 from analysis.votes.averages import means, medians, nearest_options
 from analysis.votes.columns import text_of
 from analysis.votes.majority import vote_counts, winners

@@ -11,8 +11,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.votes.scale import Scale, match_labels
 
 SUBGROUP = ": "

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed, place
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import place
 
 WEBMUSHRA_COLUMNS = (
     *("session_test_id", "session_uuid", "trial_id", "rating_stimulus", "rating_score"),

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import parse_number
-from analysis.files.reading import column_key, listed, place
+from analysis.files.reading import column_key, place
 from analysis.votes.columns import NUMERIC, OPTIONAL, REQUIRED
 from analysis.votes.wording import counted
 

@@ -11,8 +11,7 @@ from analysis.audio.clip_specs import ClipList, ClipSpec, list_clips
 from analysis.audio.folders import Found
 from analysis.audio.pitch_settings import PitchSettings
 from analysis.audio.take import read_score
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed
+from analysis.errors import EarpanelError, listed
 from analysis.progress import Progress, unwatched
 from analysis.votes.wording import counted
 from annotate.archive.models import KeptFile

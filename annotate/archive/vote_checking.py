@@ -7,18 +7,17 @@ from itertools import compress
 
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.clips import match_clips
 from analysis.files.numbers import to_numbers
-from analysis.files.reading import listed, place
+from analysis.files.reading import place
 from analysis.trials.ranking import rank
 from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted
 from annotate.listening.models import Trial
 from annotate.listening.table import NO, YES, standing_votes, topics_of
 from annotate.studies.models import NAME_LENGTH, Group, Question, Study
-from annotate.studies.question_sections import MAX_CLIPS_IN_A_TRIAL
-from annotate.studies.questions import KINDS
+from annotate.studies.questions import KINDS, MAX_CLIPS_IN_A_TRIAL
 
 UNGROUPED = "imported"
 MEASURES = ("seconds", "heard_seconds", "plays")

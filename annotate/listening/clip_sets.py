@@ -9,13 +9,13 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from analysis.files.reading import listed
+from analysis.errors import listed
 from analysis.trials import design, kinds
 from annotate.listening import places
 from annotate.listening.models import Tally, Trial
 from annotate.studies.batches import in_batches
 from annotate.studies.models import Clip, ClipSet, Group, Study
-from annotate.studies.question_sections import MAX_CLIPS_IN_A_TRIAL
+from annotate.studies.questions import MAX_CLIPS_IN_A_TRIAL
 
 Members = tuple[str, ...]
 _Membership = ClipSet.clips.through

@@ -6,8 +6,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from annotate.studies.models import NAME_LENGTH
-from annotate.studies.question_sections import MAX_CLIPS_IN_A_TRIAL, MAX_OPTIONS
-from annotate.studies.questions import problem_with_points
+from annotate.studies.question_sections import MAX_OPTIONS
+from annotate.studies.questions import MAX_CLIPS_IN_A_TRIAL, problem_with_points
 from annotate.studies.sections import (
     MAX_COUNT,
     MAX_TEXT,

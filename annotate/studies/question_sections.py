@@ -23,7 +23,6 @@ from annotate.studies.sections import (
 )
 
 MAX_OPTIONS = 101
-MAX_CLIPS_IN_A_TRIAL = 26
 SLIDER = {"low": 0.0, "high": 100.0, "step": None}
 SLIDER_STEPS = 100
 

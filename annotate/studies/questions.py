@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.errors import EarpanelError
 from analysis.trials.kinds import labels_for
 
+MAX_CLIPS_IN_A_TRIAL = 26
 if TYPE_CHECKING:
     from annotate.studies.models import Question
 

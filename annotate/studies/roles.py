@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from analysis.errors import listed
 from analysis.files.clips import clip_name, match_clips
-from analysis.files.reading import listed
 from analysis.trials import kinds
 from annotate.studies.batches import in_batches
 from annotate.studies.intake import queue_intake

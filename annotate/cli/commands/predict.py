@@ -13,8 +13,8 @@ from annotate.cli.vote_options import FILE
 def command(model_file: Path, descriptors_file: Path, as_json: bool, output: Path | None) -> None:
     """Label clips with a model that train wrote."""
     from analysis.descriptor_table import read_descriptors
+    from analysis.errors import listed
     from analysis.experiments import predict
-    from analysis.files.reading import listed
     from analysis.learning.model import read_model
 
     answers = predict(read_model(model_file), read_descriptors(descriptors_file))
