@@ -153,7 +153,7 @@ if env.str("EARPANEL_S3_BUCKET", ""):
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "annotate.sqlite",
         "NAME": HOME / "earpanel.sqlite3",
         "OPTIONS": {
             # Writers queue for the lock up front, and a commit is on disk before it returns.

@@ -109,6 +109,9 @@ def _once_listening(host: str, port: int, then: Callable[[], None]) -> None:
 def _load_application() -> Any:
     end_with_parent()
     _allow_open_files()
+    # A vote gives up the interpreter at each query, and beside a thread that is computing would
+    # wait the usual 5 ms for it every time.
+    sys.setswitchinterval(0.0005)
     set_up_django()
     from django.core.wsgi import get_wsgi_application
     from django.urls import get_resolver

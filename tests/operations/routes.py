@@ -171,3 +171,11 @@ ROUTES = {
 
 # Where one method is stricter than its route's others.
 EXCEPTIONS = {("api-study", "DELETE"): OWNER}
+
+# Other requests are sent empty. Being told that something is missing counts as being let in.
+FORM = "application/x-www-form-urlencoded"
+BODIES = {
+    "api-trial": ('{"answers": {"tuning": "good"}}', "application/json"),
+    "add-links": ("group=expert", FORM),
+    "exports": ("kind=html", FORM),
+}

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from annotate.accounts.tokens import issue_token
 from annotate.archive.models import Upload
@@ -17,13 +17,14 @@ from annotate.listening.models import Slot
 from annotate.listening.steps import headphone_sounds
 from annotate.results import inspecting, records, reports, training
 from annotate.results.advisor import advisor_of
+from annotate.results.viewpoint import Viewpoint
 from annotate.security import CONTENT_POLICY, new_token
 from annotate.studies.storage import store
 from annotate.teams.models import Role
 from annotate.teams.resets import issue_reset
 from annotate.workspace.pages.progress import job_ticket
 from tests.choir_study import choir, no_figures, work  # noqa: F401
-from tests.operations.routes import ANYONE, EXCEPTIONS, ROUTES
+from tests.operations.routes import ANYONE, BODIES, EXCEPTIONS, ROUTES
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 ROLES = {
@@ -106,8 +107,9 @@ class Walk:
         run = training.start(question, "evaluate", groups=["expert"], recipe=recipe)
         inspecting.inspection_of(clip)
         work("train", "inspect")
-        report = reports.current_report(question)
+        report = reports.current_report(question, Viewpoint())
         run.refresh_from_db()
+        clip.inspection.refresh_from_db()
         self.query = f"?name={clip.name}&ticket={job_ticket(self.study, run.job)}"
         return {
             "clip": clip.pk,
@@ -128,18 +130,21 @@ class Walk:
 
     def outcome(self, person, method, address):
         """Whatever the request did is undone."""
-        client = self.clients[person]
-        cookies = deepcopy(client.cookies)
+        client, route = self.clients[person], resolve(address.split("?")[0]).url_name
+        cookies, client.raise_request_exception = deepcopy(client.cookies), False
         with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-            response = client.generic(method, address)
+            response = client.generic(method, address, *BODIES.get(route, ()))
             transaction.set_rollback(True)
         client.cookies = cookies
         assert response["Content-Security-Policy"] == CONTENT_POLICY, address
         assert response["Referrer-Policy"] == "strict-origin", address
+        if response.exc_info:
+            return f"met with {response.exc_info[1]!r}"
         if response.status_code == 405:
             return "no such method"
-        sent_to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
-        if not (sent_to_sign_in or response.status_code in (401, 403, 404)):
+        onward = response.get("Location", "")
+        sent_away = onward.startswith("/sign-in/?next=") or (route, onward) == ("setup", "/")
+        if not (sent_away or response.status_code in (401, 403, 404)):
             return "let in"
         changes = [query["sql"] for query in queries if query["sql"].startswith(_WRITING)]
         return f"refused after {changes}" if changes else "refused"

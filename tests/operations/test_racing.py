@@ -1,10 +1,13 @@
 """Many raters at once, through several web processes, on whichever database the suite uses."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
 import requests
+from django.db import connection, transaction
 
 from tests.operations.people import Rater, acknowledged_votes, stored_votes, write_study
 
@@ -65,3 +68,29 @@ def test_killing_the_server_while_people_rate_loses_and_doubles_no_vote(new_site
         rater.join().finish()
     assert stored_votes(site) == acknowledged_votes(raters)
     assert site.rows(VOTES_PER_CLIP) == [(12,)] * 20
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has one lock for all")
+def test_a_writer_that_never_pauses_cannot_keep_another_out():
+    writing, done = threading.Event(), threading.Event()
+
+    def write_batches():
+        for _ in range(500):
+            with transaction.atomic():
+                writing.set()
+                time.sleep(0.01)
+            if done.is_set():
+                break
+        connection.close()
+        return done.is_set()
+
+    with ThreadPoolExecutor() as pool:
+        interrupted = pool.submit(write_batches)
+        for _ in range(10):
+            writing.clear()
+            writing.wait(1)
+            with transaction.atomic():
+                pass
+        done.set()
+    assert interrupted.result()
