@@ -29,6 +29,12 @@ from annotate.studies.models import Study
 
 MAX_BYTES = 2**20
 FILE_KEYS = ("clips", "clip_table", "votes")
+# What a word processor or a web page puts in text that is copied from it.
+_PASTED = {
+    "“": 'Text goes in straight quotes, "like this".',
+    "\xa0": "It has no-break spaces, which only text in quotes may have.",
+    "```": "Leave out the lines of ``` around an example.",
+}
 
 
 class StudyFile(Definition):
@@ -65,7 +71,7 @@ def read_study_file(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = ' Text goes in straight quotes, "like this".' if set("“”") & set(text) else ""
+        hint = "".join(f" {advice}" for sign, advice in _PASTED.items() if sign in text)
         raise EarpanelError(f"{path.name}: {error}.{hint}") from error
 
 
