@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.learning.learners.margin import widest_margin
 from analysis.learning.learners.training import (
     Predictor,
     Training,
@@ -54,9 +55,14 @@ def newton(x: np.ndarray, share: np.ndarray, weights: np.ndarray, penalty: float
 
 
 def svm(training: Training) -> Predictor:
+    x, classes, weights = training.one_row_a_label()
+    if training.y.shape[1] == 2 and x.shape[1] <= NEWTON_MAX_DESCRIPTORS:
+        beta = widest_margin(x, 2.0 * classes - 1, weights)
+        return lambda x: two_class_probabilities(x @ beta[:-1] + beta[-1])
+
     from sklearn.svm import SVC
 
-    model = SVC(kernel="linear").fit(*training.one_row_a_label())
+    model = SVC(kernel="linear").fit(x, classes, weights)
     return lambda x: softmax(_class_scores(model, x, training.y.shape[1]))
 
 

@@ -4,6 +4,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from analysis.learning.entropy import mdl_cuts
@@ -49,6 +50,17 @@ def test_bayes_net_is_naive_bayes_on_mdl_intervals():
     expected = CategoricalNB(alpha=0.5).fit(intervals, labels).predict_proba(intervals)
     assert intervals.max() > 0
     assert bayes.bayes_net(training(x, labels))(x) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("clips", "descriptors"), [(12, 40), (80, 1), (176, 16)])
+def test_the_svm_is_scikit_learns(clips, descriptors):
+    random = np.random.default_rng(clips)
+    x, weights = random.normal(size=(clips, descriptors)), random.uniform(0.05, 3, clips)
+    x[:, -1] = x[:, 0].round()
+    classes = (x[:, 0] + random.normal(size=clips) > 0.3) * 1
+    said = linear.svm(Training(x, np.eye(2)[classes], weights, 0))(x)
+    expected = SVC(kernel="linear", tol=1e-7).fit(x, classes, weights).decision_function(x)
+    assert np.log(said[:, 1] / said[:, 0]) == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_soft_label_counts_as_its_votes():
