@@ -9,16 +9,18 @@ from annotate import home
 FULL = "The server's disk is full, so this was not saved. Try again once there is room on it."
 RESERVE_BYTES = 100 * 2**20
 
-_SQLITE_FULL = "SQLITE_FULL"
 _POSTGRES_FULL = "53100"
 
 
 def is_full(error: BaseException | None) -> bool:
     """Whether a full disk or quota caused this error, or one that led to it."""
     while error is not None:
+        in_sqlite = getattr(error, "sqlite_errorname", None)
         if (
             getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-            or getattr(error, "sqlite_errorname", None) == _SQLITE_FULL
+            or in_sqlite == "SQLITE_FULL"
+            # It reports no room for the index of its journal as any other failed write.
+            or (in_sqlite == "SQLITE_IOERR_SHMSIZE" and not has_room())
             or getattr(error, "sqlstate", None) == _POSTGRES_FULL
         ):
             return True

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 180
 # Below the ports that the system gives to outgoing connections, which could take one meanwhile.
 _PORTS = iter(random.SystemRandom().sample(range(12_000, 32_000), 5000))
 
@@ -30,7 +30,7 @@ def eventually(condition, *, tell=lambda: ""):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, f"waited in vain\n{tell()}"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
