@@ -30,13 +30,14 @@ def copy_clips(source: Study, target: Study, progress: Progress) -> list[str]:
             return store(file, folder=folder_of(target.pk), suffix=PurePosixPath(stored).suffix)
 
     given = source.clips.exclude(role=Clip.Role.ANCHOR).order_by("pk")
-    rows = list(given.exclude(name__in=target.clips.values("name")).values())
+    rows = list(given.exclude(name__in=target.clips.values("name")))
     done = 0
     for batch in in_batches(rows):
         clips = []
         for row in batch:
-            values = {name: row[name] for name in (*_DETAILS, "pitch")}
-            clips.append(Clip(study=target, **values, **{n: copied(row[n]) for n in _FILES}))
+            values = {name: getattr(row, name) for name in (*_DETAILS, "pitch")}
+            files = {name: copied(getattr(row, name)) for name in _FILES}
+            clips.append(Clip(study=target, **values, **files))
             progress(done := done + 1, len(rows))
         with transaction.atomic():
             queue_intake(Clip.objects.bulk_create(clips))

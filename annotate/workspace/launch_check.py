@@ -85,7 +85,7 @@ def _about_sound(study: Study, clips: list[dict[str, Any]]) -> Iterator[Finding]
     if silent := [clip["name"] for clip in clips if clip["loudness"] is None]:
         yield Finding("warning", f"Silent, with nothing to hear: {_some(silent)}.", "files")
     if not (twins or silent):
-        yield Finding("fine", "No clip is silent, and no two are the same recording.")
+        yield Finding("fine", "No clip is silent, and no two have identical sound.")
     levels = {clip["name"]: clip["loudness"] for clip in clips if clip["loudness"] is not None}
     floor = max(levels.values(), default=0) - QUIETER_BY_DB
     if study.even_loudness and (quiet := [name for name in levels if levels[name] < floor]):
@@ -123,9 +123,9 @@ def _about_groups(study: Study, clips: list[dict[str, Any]]) -> Iterator[Finding
         raters = max(row["most_missing"], math.ceil(missing / each))
         minutes = _minutes(study, each, seconds)
         text = (
-            f"{name} needs at least {counted(raters, 'rater')}, each for up to "
-            f"{counted(each, 'trial')} and about {counted(minutes, 'minute')}, if a question takes "
-            f"{SECONDS_TO_ANSWER} seconds and nothing is replayed."
+            f"{name} needs at least {counted(raters, 'rater')}. A rater gets up to "
+            f"{counted(each, 'trial')}, which take about {counted(minutes, 'minute')} if a "
+            f"question takes {SECONDS_TO_ANSWER} seconds and nothing is replayed."
         )
         yield Finding("note", text, "groups")
         if minutes > LONG_SITTING_MINUTES and group.access == Group.Access.LINK:

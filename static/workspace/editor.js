@@ -43,3 +43,4 @@ form.addEventListener("submit", () => (unsaved = false));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 addEventListener("pageshow", showWhatApplies);
 showWhatApplies();
+form.querySelector(".errorlist")?.scrollIntoView({ block: "center" });

@@ -67,7 +67,7 @@ def test_from_an_empty_site_to_a_downloaded_report(ana, new_page, recordings):
     page.get_by_label("Choose a folder").set_input_files(recordings)
     page.locator("[name=votes]").set_input_files(recordings / "votes.csv")
     page.locator(".drop").first.evaluate(DROP, ["broken.wav"])
-    ana.sees("Used clips.csv as the clip table.")
+    expect(page.locator("#live strong", has_text="broken.wav")).to_be_visible(timeout=SLOW)
 
     ana.follow("Design")
     ana.press("Add a question")
@@ -88,6 +88,7 @@ def test_from_an_empty_site_to_a_downloaded_report(ana, new_page, recordings):
     ana.follow("Files")
     ready = page.get_by_text(f"{clips} clips are ready, and 1 cannot be used")
     expect(ready).to_be_visible(timeout=SLOW)
+    ana.sees("Used clips.csv as the clip table.")
     ana.inspect("files")
     ana.follow("Next steps", "Check and open")
     ana.sees("1 file cannot be used.")

@@ -19,7 +19,7 @@ class Operation(AutoSchema):
         """A method's docstring is its summary, and any further paragraphs its description."""
         return " ".join(self._paragraphs()[0].split()).removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return "\n\n".join(self._paragraphs()[1:])
 
     def _paragraphs(self) -> list[str]:

@@ -22,6 +22,8 @@ CHANGED_MEANWHILE = (
     "Someone changed this part while you were editing it. Open it in another tab to see how it is "
     "now, or save again to replace their version with yours."
 )
+_TOML_EXAMPLE = re.compile(r", such as (\[.*?\]|\w+ = \{.*?\})")
+_KEY = re.compile(r"`\w+`|(?<![“\w])[^\W_]+_\w+")
 _GROUP_NAME = Name(
     label="Name", help_text="Such as expert or volunteer. Renaming a group ends its old links."
 )
@@ -63,14 +65,15 @@ class PartForm:
             child = None if within or isinstance(inner, str) else node.inner(key)
             elsewhere = child is None and node is self.root and key in self._settings
             self._place(
-                inner, child or node, f"{self._settings[key].label}: " if elsewhere else within
+                inner, child or node, f"{self._settings[str(key)].label}: " if elsewhere else within
             )
 
     def _in_words(self, message: str) -> str:
-        """A message names settings as a study file does."""
+        """A message names settings, and gives examples, as a study file has them."""
         controls = (node for node in self.root.everything() if isinstance(node, Control))
         labels = {node.name.rpartition(".")[2]: f"“{node.label}”" for node in controls}
-        return re.sub(r"(?<![“\w])\w+_\w+", lambda key: labels.get(key[0], key[0]), message)
+        message = _TOML_EXAMPLE.sub("", message)
+        return _KEY.sub(lambda key: labels.get(key[0].strip("`"), key[0]), message)
 
     def _fieldset(self, setting: Any, inside: Mapping[str, Any], name: str, place: str) -> Fieldset:
         children = {

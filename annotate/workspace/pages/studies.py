@@ -2,7 +2,7 @@
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Sum
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
@@ -63,9 +63,9 @@ def study_list(request: HttpRequest) -> HttpResponse:
     ids = studies.values("pk")
     clips = dict(Clip.objects.filter(study__in=ids).values_list("study").annotate(Count("pk")))
     raters = Rater.objects.filter(group__study__in=ids).values_list("group__study")
-    counts = {pk: rest for pk, *rest in raters.annotate(Count("pk"), Sum("answered"))}
+    joined = dict(raters.annotate(Count("pk")))
     rows = [
-        (study, role_in(study).label, clips.get(study.pk, 0), *counts.get(study.pk, (0, 0)))
+        (study, role_in(study).label, clips.get(study.pk, 0), joined.get(study.pk, 0))
         for study in studies.order_by("-pk")
     ]
     return render(request, "workspace/studies.html", {"rows": rows})

@@ -36,13 +36,17 @@ def test_a_lone_expert_needs_repeats(make_study):
 def test_raters_and_minutes_follow_from_the_design(make_study):
     # 100 clips × 3 votes ÷ 40 a rater; 40 × (5 s + 3 s) + a minute for consent.
     study = make_study(clips=100, clips_per_rater=40)
-    assert "at least 8 raters, each for up to 40 trials and about 7 minutes" in said(study, "note")
+    assert "8 raters. A rater gets up to 40 trials, which take about 7 minutes" in said(
+        study, "note"
+    )
 
 
 def test_a_comparison_takes_as_long_as_its_clips_together(make_study):
     # 10 pairs × (2 × 5 s + 3 s) + a minute.
     study = make_study(clips=5, questions=[{"name": "q", "prompt": "Which?", "kind": "ab"}])
-    assert "at least 3 raters, each for up to 10 trials and about 4 minutes" in said(study, "note")
+    assert "3 raters. A rater gets up to 10 trials, which take about 4 minutes" in said(
+        study, "note"
+    )
 
 
 def test_too_few_personal_links_are_noticed(make_study):

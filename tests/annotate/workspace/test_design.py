@@ -149,7 +149,7 @@ def test_a_new_row_takes_its_place_and_drops_what_its_kind_lacks(cast):
     [
         ("groups", "groups.0.votes_per_clip", "many", "valid integer"),
         ("groups", "groups.0.name", "a+b", "Use letters"),
-        ("questions", "questions.0.options", "good", "two options or more"),
+        ("questions", "questions.0.options", "good", "two options or more."),
         ("questions", "questions.0.captions", "good: Fine", "needs an equals sign"),
         ("steps", "listening.require", "half", "number of seconds"),
     ],
