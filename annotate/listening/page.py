@@ -62,6 +62,7 @@ def render_page(
             "joinUrl": join_url,
             "apiUrl": api_url,
             "edition": study.edition,
+            "closed": study.state in (Study.State.DRAFT, Study.State.CLOSED),
             "listenSeconds": seconds_to_hear(study),
             "comparedBy": study.compared_by,
             "hasPassages": any(question.kind == "passage" for question in study.asked),

@@ -165,5 +165,6 @@ addEventListener("beforeunload", (event) => {
   if (connection.unsent.length && element("trouble").textContent) event.preventDefault();
 });
 
-showScreen(connection.key ? "connecting" : "consent");
+// Whoever has a link of their own may still need to get in, for their code or to withdraw.
+showScreen(connection.key ? "connecting" : page.closed && !page.personal ? "closed" : "consent");
 connection.sync();

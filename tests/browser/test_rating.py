@@ -4,9 +4,12 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from annotate.listening.exclusion import exclude
+from annotate.listening.joining import revoke
 from annotate.listening.models import Rater, Trial, Vote
 from annotate.listening.rater_table import playback_faults
 from annotate.listening.revising import revise
+from annotate.studies.building import set_state
 from annotate.studies.definition import definition_of
 from tests.annotate.conftest import Listener
 from tests.browser.rating import *  # noqa: F403
@@ -203,3 +206,24 @@ def test_an_edit_reaches_an_open_page_and_loses_no_answer(open_study, visit):
     rater.sees("And the tone?")
     rater.is_at("Clip 2")
     assert votes(study)["label"].tolist() == ["good"]
+
+
+def test_each_ending_says_what_happened(open_study, visit):
+    study = open_study()
+    rater = visit(study.link).begin()
+    rater.press("good")
+    rater.sees("All answers saved")
+    rater.press("Help", "Finish now")
+    rater.is_at("Thank you")
+    rater.press("Listen to more clips")
+    rater.is_at("Clip 2")
+    exclude(Rater.objects.get(), "a bot")
+    rater.press("bad")
+    rater.sees("has ended early")
+    set_state(study, "closed")
+    visit(study.link).is_at("This study is not open")
+    revoke(study.groups.get().links.get())
+    rater.page.reload()
+    rater.is_at("This link does not work")
+    rater.inspect("revoked")
+    assert Vote.objects.count() == 2
