@@ -36,6 +36,7 @@ def measure(slug: str, token: str, session: str) -> None:
 
     from annotate.listening.models import Rater
     from annotate.results.reports import current_report
+    from annotate.results.viewpoint import Viewpoint
     from annotate.studies.models import Study
 
     raters, start = list(Rater.objects.all()), timezone.now() - timedelta(days=DAYS)
@@ -43,7 +44,7 @@ def measure(slug: str, token: str, session: str) -> None:
         at = start + timedelta(days=DAYS * number / len(raters))
         Rater.objects.filter(pk=rater.pk).update(consented_at=at, active_at=at, step="rating")
         rater.trials.update(answered_at=at)
-    current_report(Study.objects.get(slug=slug).asked[0])
+    current_report(Study.objects.get(slug=slug).asked[0], Viewpoint())
     client = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
     client.cookies[settings.SESSION_COOKIE_NAME] = session
     study = f"/studies/{slug}/"
