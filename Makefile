@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Test processes already fill the cores, so numerical libraries get one thread each.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test test-services lint requirements
+.PHONY: bench demo test test-services lint requirements
 
 demo: .venv/.runtime
 	@$(BIN)/earpanel demo --port $(PORT)
@@ -12,9 +12,15 @@ demo: .venv/.runtime
 test: .venv/.development
 	$(PYTEST) -m "not services"
 
-# The site's tests again, on PostgreSQL, and those that start Redis, SeaweedFS or nginx.
+# The site's tests again, on PostgreSQL, and the long ones, which also start Redis, SeaweedFS and
+# nginx. Commands on files alone have no database, and are left out.
 test-services: .venv/.development
-	EARPANEL_TEST_POSTGRES=1 $(PYTEST) tests/annotate tests/operations
+	EARPANEL_TEST_POSTGRES=1 $(PYTEST) tests/operations tests/annotate \
+		--ignore-glob='*/cli/test_model_*' --ignore-glob='*/cli/test_vote_*' --ignore-glob='*/cli/test_takes.py'
+
+# Every benchmark, or those in ONLY="NAME NAME". DATA is the folder of real data.
+bench: .venv/.development
+	$(BIN)/python -m benchmarks --data "$(DATA)" $(ONLY)
 
 lint: .venv/.development
 	$(BIN)/ruff check .

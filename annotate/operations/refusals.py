@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent, TooManyFilesSent
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
@@ -56,6 +56,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if disk.is_full(error):
         return refuse(request, HTTPStatus.INSUFFICIENT_STORAGE, disk.FULL)
+    if isinstance(error, DataError):  # PostgreSQL refuses some values that SQLite takes
+        reason = "The request has a value that cannot be stored: too long, or with a NUL in it."
+        return refuse(request, HTTPStatus.BAD_REQUEST, reason)
     if isinstance(error, OperationalError | InterfaceError) or bucket.failed(error):
         what = "file storage" if bucket.failed(error) else "database"
         reason = f"The {what} is not answering, so this may not have been saved. Try again."

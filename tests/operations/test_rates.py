@@ -1,11 +1,13 @@
 from ipaddress import ip_network
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import RequestFactory
 
 from annotate.operations.clients import client_of
 from annotate.operations.models import Counter
 from annotate.operations.rates import FAILURES_OF_ONE
+from annotate.results.advisor import configure
 
 CLASSROOM, ELSEWHERE = "192.0.2.1", "192.0.2.2"
 
@@ -80,6 +82,27 @@ def test_endless_joining_is_stopped_for_that_address_and_link_only(make_study, j
     assert [join(study).status_code for _ in range(4)] == [200, 200, 200, 429]
     assert "too many people joining" in join(study).json()["detail"]
     assert join(study, ELSEWHERE).status_code == join(other).status_code == 200
+
+
+def test_the_advisor_is_limited_by_address_and_leaves_threads_for_raters(
+    make_study, client, settings, monkeypatch
+):
+    settings.MOST_ADVICE, settings.WEB_THREADS = 3, 2
+    url = f"/api/v1/advisor/{configure(make_study(), run=None, open=True).token}/"
+    meanwhile = []
+
+    def ask(address):
+        take = {"take": SimpleUploadedFile("take.wav", b"sung")}
+        return client.post(url, take, REMOTE_ADDR=address)
+
+    def advise_on(*arguments, **keywords):
+        meanwhile.append(ask(ELSEWHERE))
+        return {}
+
+    monkeypatch.setattr("annotate.workspace.pages.advisor.advise_on", advise_on)
+    assert [ask(CLASSROOM).status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert [(each.status_code, "busy" in each.text) for each in meanwhile] == [(429, True)] * 3
+    assert ask(ELSEWHERE).status_code == 200
 
 
 def test_counters_name_nobody_and_go_when_their_time_is_up(sign_in, wait):
