@@ -14,7 +14,7 @@ from analysis.files.reading import place
 from analysis.trials.ranking import rank
 from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted
-from annotate.listening.models import Trial
+from annotate.listening.models import Rater, Trial
 from annotate.listening.table import NO, YES, standing_votes, topics_of
 from annotate.studies.models import NAME_LENGTH, Group, Question, Study
 from annotate.studies.questions import KINDS, MAX_CLIPS_IN_A_TRIAL
@@ -197,6 +197,9 @@ def subject_of(clips: Iterable[int]) -> str:
 
 def _without_known(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A file that is brought twice would otherwise pass for perfectly consistent repeats."""
+    raters = Rater.objects.filter(group__study=study).values_list("name", flat=True)
+    if not rows["rater"].isin(set(raters)).any():
+        return rows
     fields = ("trial__group__name", "trial__rater__name", "question", "trial", "clip")
     stored = [row for each in study.asked for row in standing_votes(each).values_list(*fields)]
     if not stored:

@@ -4,18 +4,18 @@ Every row is checked before anything is written. Rows are then written in short 
 that raters never wait, and stay out of the results until the last is in.
 """
 
-from collections import Counter, defaultdict
 from itertools import groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from django.db import transaction
 from django.db.models import F
 
-from analysis.errors import EarpanelError
-from analysis.files.reading import listed, place
+from analysis.errors import EarpanelError, listed
+from analysis.files.reading import place
 from analysis.progress import Progress, unwatched
 from analysis.votes.reading import read_votes
 from analysis.votes.wording import counted
@@ -23,10 +23,13 @@ from annotate.archive.vote_checking import MEASURES, checked_votes, subject_of
 from annotate.listening import clip_sets, places
 from annotate.listening.models import Import, Rater, Slot, Tally, Trial, Vote
 from annotate.listening.table import YES
-from annotate.studies.batches import BATCH, delete_in_batches, in_batches
+from annotate.security import new_token
+from annotate.studies.batches import delete_in_batches, in_batches, insert_columns
 from annotate.studies.building import add_group
 from annotate.studies.models import Group, Study
 
+TRIALS_AT_ONCE = 2000
+_VOTE_COLUMNS = ["trial_id", "question_id", "clip_id", "slot", "label", "excluded"]
 _FILLS_A_PLACE = (Trial.Purpose.RATING, Trial.Purpose.IMPORTED)
 
 
@@ -47,9 +50,16 @@ def import_votes(
         notes.insert(0, f"{name}: took in {counted(len(rows), 'vote')}.")
     # Also when nothing is new: an earlier attempt may have been cut off just before this.
     for group in study.groups.all():
-        for tallies in in_batches(list(group.tallies.values_list("pk", flat=True))):
-            places.recount(group, Tally.objects.filter(pk__in=tallies))
+        _recount(group)
     return notes
+
+
+def _recount(group: Group) -> None:
+    """Raters wait while a batch is counted, so each has about TRIALS_AT_ONCE trials."""
+    tallies = list(group.tallies.values_list("pk", flat=True))
+    size = TRIALS_AT_ONCE * len(tallies) // max(group.trials.count(), len(tallies), 1)
+    for some in in_batches(tallies, max(size, 1)):
+        places.recount(group, Tally.objects.filter(pk__in=some))
 
 
 def _discard_unfinished(study: Study) -> None:
@@ -71,72 +81,83 @@ def _groups(study: Study, names: list[str]) -> dict[str, Group]:
 
 
 def _write(batch: Import, rows: pd.DataFrame, groups: dict[str, Group], progress: Progress) -> None:
-    raters, tallies = _raters(rows, groups), _Tallies(batch.study, groups)
-    starts = rows["trial"].searchsorted(range(0, rows["trial"].iloc[-1] + BATCH + 1, BATCH))
+    raters = _raters(rows, groups)
+    trials = _trials(batch.study, rows, groups, raters)
+    starts = rows["trial"].searchsorted(range(0, len(trials) + TRIALS_AT_ONCE, TRIALS_AT_ONCE))
     for start, end in pairwise(starts):
-        trials, votes, slots = [], [], []
-        for _, found in groupby(rows.iloc[start:end].to_dict("records"), itemgetter("trial")):
-            answers = list(found)
-            rater = raters[answers[0]["group"], answers[0]["rater"]]
-            trials.append(trial := _trial(batch, rater, answers, tallies))
-            votes += [_vote(trial, row) for row in answers]
-            if batch.study.compared_by:
-                shown = {row["slot"]: row["clip"] for row in answers if row["slot"]}
-                slots += [
-                    Slot(trial=trial, position=at, clip_id=clip) for at, clip in shown.items()
-                ]
-        with transaction.atomic():
-            Trial.objects.bulk_create(trials)
-            Slot.objects.bulk_create(slots)
-            Vote.objects.bulk_create(votes)
+        votes = rows.iloc[start:end]
+        _write_some(batch, trials.iloc[votes["trial"].iloc[0] :][:TRIALS_AT_ONCE], votes)
         progress(int(end), len(rows))
-    Rater.objects.bulk_update(raters.values(), ["answered"], batch_size=BATCH)
+    answered = trials.groupby("rater_id")["order"].max().to_dict()
+    for rater in raters.values():
+        rater.answered = answered[rater.pk]
+    for some in in_batches(list(raters.values())):
+        Rater.objects.bulk_update(some, ["answered"])
 
 
-class _Tallies:
-    """Finds the tally that a trial fills a place on. A comparison outside the design has none."""
-
-    def __init__(self, study: Study, groups: dict[str, Group]) -> None:
-        self._ids = defaultdict[tuple[int, object], list[int | None]](list)
-        self._used = Counter[tuple[int, object]]()
-        tallies = Tally.objects.filter(group__in=groups.values()).order_by("pk")
-        if study.compared_by:
-            members = tallies.exclude(clip_set=None).values_list("pk", "group", "clip_set__clips")
-            for (tally, group), found in groupby(members, itemgetter(0, 1)):
-                self._ids[group, subject_of(clip for *_, clip in found)].append(tally)
-        else:
-            for tally, group, clip in tallies.values_list("pk", "group", "clip"):
-                self._ids[group, clip].append(tally)
-
-    def next_for(self, rater: Rater, subject: object) -> int | None:
-        ids = self._ids.get((rater.group_id, subject), [None])
-        if len(ids) == 1:
-            return ids[0]
-        self._used[rater.pk, subject] += 1
-        return ids[self._used[rater.pk, subject] % len(ids)]
+def _write_some(batch: Import, trials: pd.DataFrame, votes: pd.DataFrame) -> None:
+    # Tokens that sort together are written to few pages of their index, and random ones to many.
+    stem = new_token()[:-4]
+    columns = _columns(trials) | {"token": [f"{stem}{n:04x}" for n in range(len(trials))]}
+    answers = votes.assign(question_id=votes["question"], clip_id=votes["clip"].replace(0, None))
+    with transaction.atomic():
+        insert_columns(Trial, columns, imported=batch)
+        newest = batch.trials.order_by("-pk").values_list("pk", flat=True)[: len(trials)]
+        answers["trial_id"] = np.array(newest)[::-1][answers["trial"] - trials.index[0]]
+        insert_columns(Vote, _columns(answers[_VOTE_COLUMNS]))
+        if batch.study.compared_by:
+            shown = answers[answers["slot"] > 0].drop_duplicates(["trial", "slot"])
+            slots = _columns(shown[["trial_id", "clip_id"]].assign(position=shown["slot"]))
+            insert_columns(Slot, slots | {"token": [new_token() for _ in shown.index]})
 
 
-def _trial(batch: Import, rater: Rater, answers: list[dict[Any, Any]], tallies: _Tallies) -> Trial:
-    first = answers[0]
-    rating = first["purpose"] in _FILLS_A_PLACE
-    tally = tallies.next_for(rater, first["subject"]) if rating else None
-    rater.answered += 1
-    return Trial(
-        imported=batch,
-        rater_id=rater.pk,
-        group_id=rater.group_id,
-        tally_id=tally,
-        purpose=first["purpose"],
-        has_place=tally is not None and not all(row["excluded"] for row in answers),
-        order=rater.answered,
-        hasty=first["hasty"] == YES,
-        **{name: first[name] if 0 <= first[name] < 2**31 else None for name in MEASURES},
+def _columns(frame: pd.DataFrame) -> dict[str, list[Any]]:
+    return {
+        str(name): each.to_numpy(object, na_value=None).tolist() for name, each in frame.items()
+    }
+
+
+def _trials(
+    study: Study, rows: pd.DataFrame, groups: dict[str, Group], raters: dict[tuple[str, str], Rater]
+) -> pd.DataFrame:
+    """The fields of each trial, indexed by its number."""
+    first = rows.drop_duplicates("trial").set_index("trial")
+    who = pd.DataFrame(
+        [(rater.pk, rater.group_id, rater.answered) for rater in raters.values()],
+        index=pd.MultiIndex.from_tuples(raters),
+        columns=["rater_id", "group_id", "order"],
     )
+    trials = first[["group", "rater", "purpose", "subject"]].join(who, on=["group", "rater"])
+    trials["order"] += trials.groupby("rater_id").cumcount() + 1
+    rating = trials[trials["purpose"].isin(_FILLS_A_PLACE)]
+    trials["tally_id"] = _tallies(study, groups, rating)
+    counts = (rows["excluded"] == "").groupby(rows["trial"]).any()
+    trials["has_place"] = trials["tally_id"].notna() & counts
+    trials["hasty"] = first["hasty"] == YES
+    for name in MEASURES:
+        trials[name] = first[name].where(first[name].between(0, 2**31, inclusive="left"))
+    trials["plays"] = (trials["plays"] // 1).astype("Int64")
+    return trials.drop(columns=["group", "rater", "subject"])
 
 
-def _vote(trial: Trial, row: dict[Any, Any]) -> Vote:
-    answer = {name: row[name] for name in ("slot", "label", "excluded")}
-    return Vote(trial=trial, question_id=row["question"], clip_id=row["clip"] or None, **answer)
+def _tallies(study: Study, groups: dict[str, Group], trials: pd.DataFrame) -> pd.Series:
+    """The tally that each trial fills a place on. A comparison outside the design has none."""
+    key, tallies = ["group_id", "subject"], Tally.objects.filter(group__in=groups.values())
+    if study.compared_by:
+        members = tallies.exclude(clip_set=None).values_list("pk", "group", "clip_set__clips")
+        found = [
+            (*tally, subject_of(clip for *_, clip in clips))
+            for tally, clips in groupby(members.order_by("pk"), itemgetter(0, 1))
+        ]
+    else:
+        found = list(tallies.exclude(clip=None).values_list("pk", "group", "clip"))
+    known = pd.DataFrame(found, columns=["tally", *key]).astype({"tally": "Int64"})
+    # A design may hold the same set several times. A rater's trials then take each in turn.
+    known["turn"] = known.groupby(key).cumcount()
+    copies = trials.join(known.groupby(key).size().rename("copies"), on=key)["copies"]
+    turn = (trials.groupby(["rater_id", "subject"]).cumcount() + 1) % copies.fillna(1).astype(int)
+    wanted = trials.assign(turn=turn)
+    return wanted.join(known.set_index([*key, "turn"]), on=[*key, "turn"])["tally"]
 
 
 def _raters(rows: pd.DataFrame, groups: dict[str, Group]) -> dict[tuple[str, str], Rater]:

@@ -75,6 +75,39 @@ def test_a_copy_takes_the_votes_back_once(make_study, listener, tmp_path, kind):
         assert [(each["start"], each["end"]) for each in passages[0]] == [(0.5, 1.25)] * 2
 
 
+def test_votes_keep_their_trials_across_batches_and_files(make_study, tmp_path, monkeypatch):
+    monkeypatch.setattr("annotate.archive.vote_import.TRIALS_AT_ONCE", 2)
+    monkeypatch.setattr("annotate.studies.batches.BLOCK_ROWS", 3)
+    study, expected = make_study(clips=CLIPS, questions=[TUNING, NOTE]), []
+    for purpose, clips in ("gold", ["x/a"]), ("imported", ["x/b", "y/a", "y/b"]):
+        rows = [
+            (clip, rater, question, label, purpose, 1 + list(CLIPS).index(clip))
+            for question in ("tuning", "note")
+            for clip in clips
+            for rater in "pqr"
+            for label in ["good" if question == "tuning" else f"{rater} on {clip}"]
+        ]
+        columns = ["clip", "rater", "question", "label", "purpose", "seconds"]
+        pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "votes.csv", index=False)
+        import_votes(study, tmp_path / "votes.csv", name="votes.csv")
+        expected += rows
+    table = vote_table(study.asked)
+    assert sorted(table[columns].itertuples(index=False, name=None)) == sorted(expected)
+    orders = set(zip(table["clip"], table["order"], strict=True))
+    assert orders == {("x/a", 1), ("x/b", 2), ("y/a", 3), ("y/b", 4)}
+    taken = study.groups.get(name="imported").tallies.exclude(taken=0)
+    assert dict(taken.values_list("clip__name", "taken")) == {"x/b": 3, "y/a": 3, "y/b": 3}
+
+
+def test_a_comparison_outside_the_design_counts_and_fills_no_place(make_study, tmp_path):
+    study = make_study(clips=CLIPS, questions=[{"name": "q", "prompt": "?", "kind": "ab"}])
+    study.clip_sets.all().delete()
+    (tmp_path / "votes.csv").write_text("clip,rater,trial,label\nx/a,r,1,chosen\ny/b,r,1,other")
+    import_votes(study, tmp_path / "votes.csv", name="votes.csv")
+    assert vote_table(study.asked)["label"].tolist() == ["chosen", "other"]
+    assert not study.groups.filter(trials__has_place=True).exists()
+
+
 @pytest.mark.parametrize(
     ("kind", "text", "cause"),
     [
