@@ -99,9 +99,16 @@ def _vocal_sound(
     moments = np.arange(len(hz) * RATE // CONTROL_RATE) * CONTROL_RATE / RATE
     phase = 2 * np.pi * np.cumsum(np.interp(moments, control_frames, hz)) / RATE
     cycle = (phase % (2 * np.pi)).astype(np.float32)
-    sound = np.zeros(len(moments))
-    for harmonic, amplitude in enumerate(amplitudes.T, start=1):
-        sound += np.interp(moments, control_frames, amplitude) * np.sin(harmonic * cycle)
+    # Amplitudes are interpolated by their slopes, in single precision, which is twice as quick.
+    frames, within = np.divmod(moments, 1)
+    lengths = np.bincount(frames.astype(int), minlength=len(hz))
+    slopes = np.diff(amplitudes, axis=0, append=amplitudes[-1:])
+    sums = np.zeros((2, len(moments)), np.float32)
+    for harmonic, both in enumerate(np.stack([amplitudes.T, slopes.T], 1, dtype=np.float32), 1):
+        wave = np.sin(harmonic * cycle)
+        for total, weights in zip(sums, both, strict=True):
+            total += weights.repeat(lengths) * wave
+    sound = sums[0] + within * sums[1]
     # Breath noise comes in puffs, one for each opening of the vocal folds.
     breath = gaussian_filter1d(rng.standard_normal(len(moments)), 0.9) * (1 + np.cos(cycle)) / 2
     return sound + voice.breathiness * breath * np.interp(moments, control_frames, level)

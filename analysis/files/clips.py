@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from analysis.errors import EarpanelError, listed
-from analysis.files.reading import place, read_table
 from analysis.files.rows import tidy
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CLIP_COLUMNS = ("clip", "clip_id", "clip_name", "file", "filename", "file_name", "recording")
 
@@ -60,8 +61,10 @@ def match_clips(written: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     return matches
 
 
-def read_clip_table(path: Path | str, *, name: str | None = None) -> pd.DataFrame:
+def read_clip_table(path: Path | str, *, name: str | None = None) -> "pd.DataFrame":
     """One row a clip, all text: `clip` (without extension), then the file's other columns."""
+    from analysis.files.reading import place, read_table
+
     expect = (*CLIP_COLUMNS, "performer", "score", "start", "end")
     table = read_table(path, expect=expect, name=name)
     column = next((column for column in CLIP_COLUMNS if column in table), None)

@@ -8,8 +8,10 @@ the target, so it must be one that the rater cannot know.
 import io
 import random
 import wave
+from typing import TYPE_CHECKING
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
 
 TRIALS = 6
 TO_PASS = 6
@@ -42,8 +44,10 @@ def example() -> bytes:
     return _wav(_bursts("example", EXAMPLE_TARGET))
 
 
-def _bursts(seed: int | str, hiding: int) -> np.ndarray:
+def _bursts(seed: int | str, hiding: int) -> "np.ndarray":
     """Frames × 2."""
+    import numpy as np  # here, so that the site starts without it
+
     rng = np.random.default_rng(random.Random(f"noise/{seed}").getrandbits(128))
     frames, gap = round(BURST_SECONDS * RATE), round(GAP_SECONDS * RATE)
     left = _LEVEL * rng.standard_normal((BURSTS, frames))
@@ -58,9 +62,9 @@ def _bursts(seed: int | str, hiding: int) -> np.ndarray:
     return spaced.reshape(-1, 2)[:-gap]
 
 
-def _wav(samples: np.ndarray) -> bytes:
+def _wav(samples: "np.ndarray") -> bytes:
     content = io.BytesIO()
     with wave.open(content, "wb") as file:
         file.setparams((2, 2, RATE, len(samples), "NONE", ""))
-        file.writeframes(np.rint(samples * 32767).astype(np.int16).tobytes())
+        file.writeframes((samples * 32767).round().astype("int16").tobytes())
     return content.getvalue()

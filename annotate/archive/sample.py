@@ -6,11 +6,13 @@ It is written as ordinary files, so that it enters the site exactly as a researc
 import csv
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import soundfile
+from django.conf import settings
 from scipy.special import expit
 
 from analysis.audio.voice import RATE, SungNote, Voice, sing
@@ -90,21 +92,28 @@ def write_sample(folder: Path, progress: Progress = unwatched) -> Path:
     rng = np.random.default_rng(SEED)
     (folder / "audio").mkdir()
     clips, errors = [("clip", "performer", "melody")], {}
+    songs = []
     for singer in range(1, SINGERS + 1):
         voice, tonic = _singer(rng)
         for tune in TUNES:
             fault = str(rng.choice(FAULTS)) if rng.random() < 0.6 else "in-tune"
             name = f"synthesised-{len(clips):02}-{fault}"
             cents = _errors_in_cents(fault, len(TUNES[tune][0]), rng)
-            samples = sing(_notes(tune, tonic, cents, rng), voice, seed=len(clips))
-            soundfile.write(folder / "audio" / f"{name}.flac", samples, RATE)
+            file = folder / "audio" / f"{name}.flac"
+            songs.append((file, _notes(tune, tonic, cents, rng), voice, len(clips)))
             clips.append((name, f"synthesised-singer-{singer:02}", tune))
             errors[name] = float(cents.std())
-            progress(len(errors), SINGERS * len(TUNES))
+    with ThreadPoolExecutor(settings.JOB_THREADS) as pool:
+        for done, _ in enumerate(pool.map(_record, *zip(*songs, strict=True)), 1):
+            progress(done, len(songs))
     _write_csv(folder / "clips.csv", clips)
     _write_csv(folder / "votes.csv", [("clip", "rater", "group", "label"), *_votes(errors, rng)])
     (folder / "study.toml").write_text(STUDY_FILE, encoding="utf-8")
     return folder / "study.toml"
+
+
+def _record(file: Path, notes: list[SungNote], voice: Voice, seed: int) -> None:
+    soundfile.write(file, sing(notes, voice, seed=seed), RATE)
 
 
 def _singer(rng: np.random.Generator) -> tuple[Voice, float]:

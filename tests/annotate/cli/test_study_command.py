@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import sys
 
 import pandas as pd
 import pytest
@@ -60,3 +61,14 @@ def test_real_singing_gives_the_known_table_and_claims_no_more_than_ten_singers_
     ):
         assert words in report
     assert "is the stricter" not in report
+
+
+def test_the_web_server_starts_without_the_scientific_libraries(tmp_path):
+    script = """
+import sys
+from annotate.cli.processes import _load_application
+_load_application()
+sys.exit(" ".join({"numpy", "pandas", "av", "matplotlib"} & set(sys.modules)) or 0)
+"""
+    site = Site(tmp_path, program=(sys.executable, "-c", script))
+    site.run()
