@@ -17,6 +17,7 @@ Block = Sequence[Sequence[Any]]
 """Columns of one length. Each holds text alone, or numbers of one type and None."""
 
 _LINE_END = "\r\n"
+_MOST_REMEMBERED = 100_000
 
 
 def csv_chunks(
@@ -27,8 +28,16 @@ def csv_chunks(
     Excel shows accents only after a byte-order mark, which some programs take for part of the
     first name. So there is one only if the first chunk needs it.
     """
-    chunks = (_lines(block, separator) for block in blocks)
-    first = _lines([[name] for name in names], separator) + next(chunks, b"")
+    columns = [_Cells(separator) for _ in names]
+
+    def lines(block: Block) -> bytes:
+        cells = [column.of(values) for column, values in zip(columns, block, strict=True)]
+        if len(cells) == 1:  # or a reader would skip its empty cells as blank lines
+            cells = [[cell or '""' for cell in cells[0]]]
+        return _LINE_END.join([*map(separator.join, zip(*cells, strict=True)), ""]).encode()
+
+    chunks = map(lines, blocks)
+    first = lines([[name] for name in names]) + next(chunks, b"")
     yield first if first.isascii() else codecs.BOM_UTF8 + first
     yield from chunks
 
@@ -39,21 +48,24 @@ def row_text(cells: Sequence[str], separator: str) -> str:
     return text.getvalue().removesuffix(_LINE_END)
 
 
-def _lines(block: Block, separator: str) -> bytes:
-    columns = [_cells(values, separator) for values in block]
-    if len(columns) == 1:  # or a reader would skip its empty cells as blank lines
-        columns = [[cell or '""' for cell in columns[0]]]
-    return _LINE_END.join([*map(separator.join, zip(*columns, strict=True)), ""]).encode()
+class _Cells(dict[Any, str]):
+    """The cell for each value that one column has lately had."""
 
+    def __init__(self, separator: str) -> None:
+        self.separator = separator
 
-def _cells(values: Sequence[Any], separator: str) -> Sequence[str]:
-    if values and isinstance(values[0], str):
-        text = "\0".join(values)
-        if not (may_hold_formula(text) or any(mark in text for mark in f'"{separator}\r\n')):
-            return values
-        cells = {
-            value: value and row_text([escape_formula(value)], separator) for value in {*values}
-        }
-    else:
-        cells = {n: repr(n) if n is not None and abs(n) < math.inf else "" for n in {*values}}
-    return list(map(cells.__getitem__, values))
+    def of(self, values: Sequence[Any]) -> Sequence[str]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        if values and isinstance(values[0], str):
+            text, marks = "\0".join(values), f'"{self.separator}{_LINE_END}'
+            if not (may_hold_formula(text) or any(mark in text for mark in marks)):
+                return values
+        return list(map(self.__getitem__, values))
+
+    def __missing__(self, value: Any) -> str:
+        if isinstance(value, str):
+            self[value] = value and row_text([escape_formula(value)], self.separator)
+        else:
+            self[value] = repr(value) if value is not None and abs(value) < math.inf else ""
+        return self[value]

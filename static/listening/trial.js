@@ -111,8 +111,9 @@ export class TrialScreen {
 
   #answer(given) {
     const { trial, earlier, player } = this;
-    const seconds = (performance.now() - this.#shownAt) / 1000;
-    const measures = { revision: 0, seconds, heard_seconds: player.heardSeconds, plays: player.plays };
+    const seconds = Math.round(performance.now() - this.#shownAt) / 1000;
+    const heard = Math.round(player.heardSeconds * 1000) / 1000;
+    const measures = { revision: 0, seconds, heard_seconds: heard, plays: player.plays };
     this.listener.answer(trial, earlier ? { ...earlier, ...given, revision: earlier.revision + 1 } : { ...measures, ...given });
     if (trial.training && given.answers) this.#review(trial.training);
     else this.#finish();

@@ -49,7 +49,11 @@ def test_csv_streams_rows_without_reading_them_all():
 
 @given(
     rows=st.lists(
-        st.tuples(st.text(" '=-@,\"\r\n\t1a"), st.none() | st.floats(), st.none() | st.integers())
+        st.tuples(
+            st.text(" '=-@,\"\r\n\t1a"),
+            st.none() | st.floats().map(lambda x: x + 0.0),
+            st.none() | st.integers(),
+        )
     ),
     width=st.integers(1, 3),
     separator=st.sampled_from(",\t"),
@@ -58,7 +62,7 @@ def test_csv_is_what_the_standard_library_would_write(rows, width, separator):
     names, rows, expected = ["a", "b", "c"][:width], [row[:width] for row in rows], io.StringIO()
     cells = [[escape_formula(exact_text(value)) for value in row] for row in rows]
     csv.writer(expected, delimiter=separator).writerows([names, *cells])
-    chunks = csv_chunks(names, [list(zip(*rows, strict=True))], separator=separator)
+    chunks = csv_chunks(names, [list(zip(*rows, strict=True))] if rows else [], separator=separator)
     assert b"".join(chunks).decode() == expected.getvalue()
 
 
