@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 EARPANEL = (sys.executable, str(REPOSITORY / "manage.py"))
 
@@ -94,6 +96,12 @@ def run_command(
             cpu, wall, peak = json.load(report)
         runs.append(Run(cpu, wall, peak / (1e6 if sys.platform == "darwin" else 1e3), done.stdout))
     return min(runs, key=lambda run: run.cpu)
+
+
+def cpu_of(process: int) -> float:
+    """The seconds that a running server has used so far, with all its children."""
+    main = psutil.Process(process)
+    return sum(sum(each.cpu_times()[:4]) for each in (main, *main.children(recursive=True)))
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
