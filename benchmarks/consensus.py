@@ -1,6 +1,7 @@
 """Accuracy, calibration and CPU time of the consensus methods, beside crowd-kit's Dawid-Skene."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,24 @@ from benchmarks.measuring import (
     run_command,
     time_call,
 )
+from benchmarks.simulated_votes import simulated_crowd
 
 METHODS = ("majority", "dawid-skene", "weighted")
+
+CROWDS = {
+    "Few clips": partial(simulated_crowd, 20, 20, 3),
+    "Two votes a clip": partial(simulated_crowd, 300, 20, 2),
+    "Equal raters": partial(simulated_crowd, 50, 9, 9, accuracy=(0.7, 0.7)),
+    "Many poor raters": partial(simulated_crowd, 100, 25, 25, accuracy=(0.55, 0.7)),
+    "One label on 5% of clips": partial(simulated_crowd, 500, 20, 5, frequencies=(19, 1)),
+    "30 labels": partial(simulated_crowd, 500, 20, 3, frequencies=[1] * 30),
+    "20 unequal labels": partial(
+        simulated_crowd, 300, 60, 2, frequencies=1 / np.arange(1, 21), accuracy=(0.8, 0.95)
+    ),
+    "Half guess": partial(simulated_crowd, 300, 30, 7, guessing=0.5),
+    "A quarter are contrary": partial(simulated_crowd, 300, 20, 5, contrary=0.25),
+    "A few give most votes": partial(simulated_crowd, 1000, 200, 3, uneven=True),
+}
 
 _CROWD_KIT = """
 import json, sys, time
@@ -94,8 +111,26 @@ def on_small_studies(folders: list[Path], draws: int = 4) -> None:
     print_table("Random parts of the sets: the lead of weighted over majority", columns, rows)
 
 
+def on_simulated(name: str, draws: int) -> tuple[float, float, float]:
+    """The majority's accuracy, the lead of weighted, and its calibration error over all draws."""
+    studies = [CROWDS[name](seed=seed) for seed in range(draws)]
+    truth = pd.concat([truth for _, truth in studies], keys=range(draws))
+    (ours, error), (plain, _) = (
+        scores(
+            pd.concat([probabilities(v, m) for v, _ in studies], keys=range(draws)).fillna(0), truth
+        )
+        for m in ("weighted", "majority")
+    )
+    return plain, ours - plain, error
+
+
 if __name__ == "__main__":
     print(hardware())
     gold = sorted(path.parent for path in (data_folder() / "gold").glob("*/truth.csv"))
     against_crowd_kit(gold)
     on_small_studies(gold)
+    print_table(
+        "Simulated crowds, 20 studies each",
+        ["Crowd", "Clips", "Raters", "Votes a clip", "Majority", "Lead", "Calibration error"],
+        [[name, *crowd.args, *on_simulated(name, 20)] for name, crowd in CROWDS.items()],
+    )

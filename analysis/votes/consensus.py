@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.errors import EarpanelError
+from analysis.errors import EarpanelError, listed
 from analysis.files.plain import plain
 from analysis.votes.averages import means, medians
 from analysis.votes.corrected_mean import corrected_means
@@ -103,8 +103,8 @@ def consensus(votes: Votes, *, method: str | None = None) -> Consensus:
 def _averages(votes: Votes, method: str) -> dict[str, np.ndarray]:
     if not (votes.scale.ordered or votes.scale.numeric):
         raise EarpanelError(
-            f"Unordered labels have no {method.replace('-', ' ')}. Take the majority, or give "
-            "their order with --options and --level ordinal."
+            f"The labels {listed(votes.scale.options)} are unordered categories, which have no "
+            f"{method.replace('-', ' ')}. Take the majority."
         )
     if method == "median":
         return {"label": medians(votes).round(10)}

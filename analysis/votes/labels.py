@@ -105,7 +105,9 @@ def _doubt(words: list[str], counts: dict[str, int], level: str | None) -> tuple
 
 def _inferred(scale: Scale) -> str:
     if not scale.ordered:
-        return f"The labels are taken as unordered categories (nominal): {listed(scale.options)}."
+        note = f"The labels are taken as unordered categories (nominal): {listed(scale.options)}."
+        advice = " If they have an order, give it with --options and --level ordinal."
+        return note + advice * (len(scale.options) > 2)
     kind = "steps of a rating scale" if scale.level == "ordinal" else "measurements"
     return (
         f"The labels are taken as {kind} from {scale.options[0]} to {scale.options[-1]} "

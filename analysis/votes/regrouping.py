@@ -20,8 +20,7 @@ def cut_scale(votes: Votes, threshold: float | str) -> Votes:
     scale, text = votes.scale, text_of(threshold)
     if not (scale.ordered or scale.numeric):
         raise EarpanelError(
-            f"The labels {listed(scale.options)} have no order, so they cannot be cut. "
-            "Give their order with --options and --level ordinal."
+            f"The labels {listed(scale.options)} have no order, so they cannot be cut."
         )
     at = scale.value_of(text)
     if at is None or not scale.values.min() < at <= scale.values.max():

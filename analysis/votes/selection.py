@@ -46,6 +46,8 @@ def select_votes(
     if len(kinds := present(rows["kind"])) == 1 and kinds[0] in _UNSUITED:
         raise EarpanelError(f"{place(rows)}: this question's answers are {_UNSUITED[kinds[0]]}.")
     notes = list(frame.attrs.get("notes", ()))
+    if question and not present(rows["question"]):
+        notes.append(f"No column names the questions, so every row is taken for “{question}”.")
     rows = without_excluded(rows, exclude, keep_excluded, notes)
     scale, code, label_notes = code_labels(
         rows,

@@ -4,6 +4,7 @@ Clips and raters are sorted by name, and votes by clip and rater, so that no res
 the order of the rows from which they came.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -15,7 +16,7 @@ from analysis.errors import EarpanelError, listed
 from analysis.votes.scale import Scale, match_labels
 
 SUBGROUP = ": "
-_EXPERT_GROUPS = ("expert", "experts")
+_EXPERTS = re.compile(r"expert[aeo]?s?(?![a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +87,8 @@ class Votes:
 
     @property
     def expert_groups(self) -> list[str]:
-        return [
-            name
-            for name in self.group_names
-            if name.partition(SUBGROUP)[0].casefold() in _EXPERT_GROUPS
-        ]
+        """Those whose name starts with that word: "Experts", "expert panel", "expertos"."""
+        return [name for name in self.group_names if _EXPERTS.match(name)]
 
     def of(self, source: str | None) -> Self:
         """The votes of a group, of one rater, or of a pool of these: "expert+volunteer"."""
@@ -102,7 +100,7 @@ class Votes:
         lay = ~np.isin(self.groups, experts)
         if lay.all() or not lay.any():
             return self
-        note = f"The group {listed(experts)} is left out. To count it, name it with --group."
+        note = f"The group {listed(experts)} is left out, since experts count only when named."
         return replace(self.where(lay[self.rater]), notes=(*self.notes, note))
 
     def members(self, source: str) -> np.ndarray:

@@ -5,7 +5,7 @@ import pytest
 from analysis.errors import EarpanelError
 from analysis.votes.consensus import consensus
 from analysis.votes.selection import select_votes
-from benchmarks.consensus import probabilities, read_set, scores
+from benchmarks.consensus import on_simulated, probabilities, read_set, scores
 from benchmarks.simulated_votes import simulated_votes
 
 
@@ -22,6 +22,15 @@ def test_the_crowd_leaves_the_experts_out(panel):
     assert consensus(votes.of("expert+volunteer")).table["label"][0] == "b"
 
 
+@pytest.mark.parametrize(
+    ("group", "left_out"),
+    [("Expert panel", True), ("expertos", True), ("non-expert", False), ("expertise low", False)],
+)
+def test_experts_are_known_by_their_groups_first_word(group, left_out):
+    frame = pd.DataFrame({"clip": "a", "rater": ["p", "q"], "group": [group, "lay"], "label": "g"})
+    assert len(select_votes(frame).crowd()) == 2 - left_out
+
+
 def test_weighted_sees_through_raters_who_guess():
     random = np.random.default_rng(0)
     truth = random.integers(3, size=400)
@@ -31,6 +40,13 @@ def test_weighted_sees_through_raters_who_guess():
     truth = pd.Series(truth.astype(str), np.arange(400).astype(str))
     ours, plain = (scores(probabilities(frame, m), truth)[0] for m in ("weighted", "majority"))
     assert ours > 90 > 82 > plain
+
+
+@pytest.mark.parametrize("crowd", ["30 labels", "20 unequal labels"])
+def test_weighted_stays_accurate_and_calibrated_among_many_labels(crowd):
+    _, lead, error = on_simulated(crowd, draws=2)
+    assert lead > -1
+    assert error < 12
 
 
 def test_weighted_never_chooses_an_option_that_nobody_chose(panel):
@@ -60,5 +76,5 @@ def test_the_corrected_mean_removes_the_raters_biases():
 
 
 def test_unordered_labels_have_no_mean(panel):
-    with pytest.raises(EarpanelError, match="no mean"):
+    with pytest.raises(EarpanelError, match=r"no mean\. Take the majority\.$"):
         consensus(panel({"p": "gb"}), method="mean")
