@@ -18,12 +18,14 @@ class Design:
     per_clip: int
     performers: int | None = None
     noise: float = 0.8
+    pass_mark: float = -0.3
 
 
 DESIGNS = [
     Design("choice", 176, 9, 9),
     Design("choice", 20, 3, 3),
     Design("choice", 30, 2, 2, noise=0.2),
+    Design("choice", 40, 2, 2, noise=1, pass_mark=-2),
     Design("scale", 40, 2, 2),
     Design("scale", 200, 50, 3),
     Design("scale", 80, 5, 5, performers=10),
@@ -44,6 +46,7 @@ def coverage(design: Design, *, studies: int) -> pd.Series:
             performers=performers,
             noise=design.noise,
             bias=0,
+            pass_mark=design.pass_mark,
             seed=seed,
         )
         options = list("12345") if design.kind == "scale" else None

@@ -3,7 +3,8 @@
 Every coefficient is 1 - observed / expected disagreement. They differ in what they expect.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from analysis.votes.table import Votes, renumbered
 
 UNPAIRED = "No clip has two votes yet."
 UNVARIED = "Every vote is the same, so agreement cannot be told from chance."
+
+_UNSEEN_CLIPS = 3  # the rule of three: a study may well hold none of what it should hold three of
+
+E = TypeVar("E", bound=Estimate)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ def krippendorff_alpha(votes: Votes) -> Coefficient:
     pairs = all_pairs(distance, unit[votes.clip], votes.code, votes.code, ones)
     expected = quotient(pairs, count * (count - 1))
     estimate = _beyond_chance(observed, expected, distance)
+    estimate = _allowing_for_rare(estimate, distance, totals, len(size))
 
     chance = pairs[0] / len(votes) ** 2
     to_others = np.bincount(votes.clip, distance.to_all(totals)[votes.code]) / len(votes)
@@ -55,7 +61,10 @@ def percent_agreement(votes: Votes) -> Estimate:
 
 
 def fleiss_kappa(votes: Votes) -> Coefficient:
-    return _by_clip(votes, Nominal(len(votes.scale.options)), base=0, slope=1)
+    distance = Nominal(len(votes.scale.options))
+    estimate = _by_clip(votes, distance, base=0, slope=1)
+    totals = np.bincount(votes.code, minlength=distance.options)
+    return _allowing_for_rare(estimate, distance, totals, (votes.votes_per_clip > 1).sum())
 
 
 def gwet_ac1(votes: Votes) -> Coefficient:
@@ -77,7 +86,9 @@ def cohen_kappa(
     count = leaving_out(np.bincount(unit))
     observed = quotient(leaving_out(np.bincount(unit, distance.between(first, second))), count)
     expected = quotient(all_pairs(distance, unit, first, second, np.ones(len(unit))), count**2)
-    return _beyond_chance(observed, expected, distance)
+    estimate = _beyond_chance(observed, expected, distance)
+    totals = np.bincount(np.concatenate([first, second]), minlength=distance.options)
+    return _allowing_for_rare(estimate, distance, totals, len(first))
 
 
 def all_pairs(
@@ -129,6 +140,24 @@ def _differing(votes: Votes, distance: Distance) -> np.ndarray:
 def _beyond_chance(observed: np.ndarray, expected: np.ndarray, distance: Distance) -> Estimate:
     chance = expected[0] if isinstance(distance, Nominal) else 0.5
     return jackknife(1 - quotient(observed, expected), undefined=UNVARIED, chance=chance)
+
+
+def _allowing_for_rare(estimate: E, distance: Distance, totals: np.ndarray, clips: int) -> E:
+    """Raises the upper end by what a few more clips, unanimous on a rare label, would add.
+
+    Where one label is rare, these coefficients hang on the few clips on which raters agree on it.
+    A study may have none, and leaving clips out cannot show the variance of what is not there.
+    Equally common labels change nothing.
+    """
+    if estimate.value is None or estimate.high is None:
+        return estimate
+    shares = totals / totals.sum()
+    away = distance.to_all(shares)
+    unseen = np.minimum(_UNSEEN_CLIPS / clips, shares)  # no more than the label's votes could fill
+    growth = (2 * unseen * (away / (away @ shares) - 1)).max()
+    gain = (1 - estimate.value) * growth / (1 + growth)
+    high = estimate.value + np.hypot(estimate.high - estimate.value, gain)
+    return replace(estimate, high=tidy_number(min(high, 1)))
 
 
 def _with_error(

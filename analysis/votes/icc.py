@@ -97,7 +97,8 @@ def _correlation(
         freedom = max(mix.sum() ** 2 / spread, 1) if spread else freedom
     squares = max(clip.square[0], 0) / fdtri(clip.freedom, freedom, [0.975, 0.025])
     low, high = quotient(squares - error.square[0], squares + rest[0])
-    if votes.units.max() + 1 < len(votes.clips):
+    # Without any error the F interval is a single point, however few the clips.
+    if votes.units.max() + 1 < len(votes.clips) or high - low < 1e-9:
         clustered = jackknife(values, undefined=UNVARIED)
         if clustered.low is None or clustered.high is None:
             return clustered

@@ -103,9 +103,11 @@ def panel_curve(
 
 def _difference(values: np.ndarray) -> Estimate:
     value, others = round(float(values[0]), 10), values[1:]
-    if len(others) < 3 or not np.isfinite(values).all() or others.std() < 1e-12:
+    units = len(others)
+    if units < 3 or not np.isfinite(values).all():
         return Estimate(value)
-    margin = float(t_quantile(len(others) - 1) * np.sqrt((len(others) - 1) * others.var()))
+    # One imagined unit that goes the other way keeps a few that are alike from looking certain.
+    margin = float(t_quantile(units - 1) * np.sqrt((units - 1) * others.var() + units**-2 / 2))
     return Estimate(value, round(value - margin, 10), round(value + margin, 10))
 
 

@@ -19,9 +19,9 @@ def p_text(p: float) -> str:
 
 
 def units_sentence(clips: int, performers: int | None) -> list[str]:
-    if performers is None:
+    if performers is None or performers == clips:
         return []
     return [
-        f"The {counted(clips, 'clip')} come from {counted(performers, 'performer')}. Clips of one "
+        f"The {clips:,} clips come from {counted(performers, 'performer')}. Clips of one "
         "performer are not independent, so intervals and tests count performers."
     ]

@@ -77,3 +77,24 @@ def test_results_with_and_without_an_excluded_rater(panel):
     assert (effect.excluded_votes, effect.excluded_raters) == (4, ("x",))
     assert alpha["without"] == 1 > 0 > alpha["with"]
     assert effect.summary()["changed"] == [{"group": "", "clip": "3", "without": "b", "with": None}]
+
+
+def test_a_few_stray_votes_for_a_rare_label_do_not_show_disagreement(panel):
+    report = agreement(panel({"p": "bbbggg" + "g" * 34, "q": "gggbbb" + "g" * 34}))
+    for name in ("krippendorff_alpha", "fleiss_kappa", "cohen_kappa"):
+        assert report.coefficients[name].value < 0 < 0.3 < report.coefficients[name].high
+    assert "do not rule out chance" in report.sentences[1]
+
+
+def test_full_agreement_on_a_few_clips_leaves_the_icc_uncertain(panel):
+    icc = agreement(panel({"p": "12345", "q": "12345"})).coefficients["icc_2_1"]
+    assert icc.low < 0.8 < icc.value == 1
+
+
+def test_performers_are_mentioned_only_where_they_share_clips(panel):
+    def said(performers):
+        clips = pd.DataFrame({"clip": range(4), "performer": list(performers)})
+        return " ".join(agreement(panel({"p": "ggbb", "q": "gbbb"}, clips=clips)).sentences)
+
+    assert "2 performers" in said("xxyy")
+    assert "performers" not in said("wxyz")

@@ -66,3 +66,8 @@ def test_every_size_is_measured_on_the_same_clips(panel):
 def test_the_crowd_may_not_hold_the_experts(panel):
     with pytest.raises(EarpanelError, match="leave the experts out"):
         panel_curve(panel({"e": "gb", "v": "gb"}, grouped=True), crowd="expert+volunteer")
+
+
+def test_three_clips_cannot_show_that_a_panel_falls_short(panel):
+    answers = {"e1": "acb", "e2": "acb", "p": "abb", "q": "bbc", "r": "cab"}
+    assert panel_curve(panel(answers, grouped=True)).short_until is None
