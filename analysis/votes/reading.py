@@ -19,11 +19,15 @@ from analysis.votes.wide import from_wide
 RATER_COLUMNS = (
     *("rater", "rater_id", "worker", "worker_id", "annotator", "annotator_id", "listener"),
     *("listener_id", "participant", "participant_id", "judge", "coder", "user", "user_id"),
+    *("respondent", "evaluator", "assessor"),
 )
 _OTHER_NAMES = {
     "clip": (*CLIP_COLUMNS, "task", "task_id", "item", "item_id", "stimulus", "audio", "sample"),
     "rater": RATER_COLUMNS,
     "label": ("label", "vote", "rating", "answer", "response", "grade", "score"),
+    "question": ("question", "question_id", "criterion", "dimension", "aspect", "attribute"),
+    "group": ("group", "rater_group", "rater_type"),
+    "performer": ("performer", "performer_id", "singer", "singer_id"),
 }
 _EXPECTED = {*OPTIONAL, *NUMERIC, *WEBMUSHRA_COLUMNS}.union(*_OTHER_NAMES.values())
 
@@ -83,13 +87,26 @@ def read_labels(path: Path | str) -> pd.Series:
 def _renamed(table: pd.DataFrame, roles: list[str]) -> pd.DataFrame:
     for role in roles:
         found = [name for name in _OTHER_NAMES[role] if name in table]
-        if found[1:] and role == "label" and role not in found:
+        if role not in found and found[1:] and (role == "label" or _disagree(table[found])):
             raise EarpanelError(
-                f"{place(table)}: any of {listed(found)} could hold the votes. "
-                "Call the one that does “label”."
+                f"{place(table)}: any of {listed(found)} could be the {role}. "
+                f"Call the one that is “{role}”."
             )
         table = table.rename(columns=dict.fromkeys(found[:1], role))
     return table
+
+
+def _disagree(columns: pd.DataFrame) -> bool:
+    """Whether the other columns tell rows apart that the first does not."""
+    return len(columns.drop_duplicates()) > columns.iloc[:, 0].nunique()
+
+
+def _with_performer(table: pd.DataFrame) -> pd.DataFrame:
+    """A column “singer” that varies within a clip says something about the raters instead."""
+    found = [name for name in _OTHER_NAMES["performer"] if name in table][:1]
+    if found in ([], ["performer"]) or _disagree(table[["clip", *found]]):
+        return table
+    return table.rename(columns={found[0]: "performer"})
 
 
 def _long_form(table: pd.DataFrame) -> pd.DataFrame:
@@ -98,6 +115,9 @@ def _long_form(table: pd.DataFrame) -> pd.DataFrame:
     suspects = table[table[first].isin([first, first.title(), first.upper()])]
     table = table.drop(suspects.index[suspects[last].map(column_key) == column_key(last)])
     table = _renamed(table, list(REQUIRED))
+    if "clip" in table:  # or else a column such as "singer" may be what names the clips
+        table = _renamed(table, ["question", "group"])
+        table = _with_performer(table)
     if not set(REQUIRED) <= set(table.columns):
         return from_wide(table)
     return table[[*REQUIRED, *(name for name in table if name not in REQUIRED)]]

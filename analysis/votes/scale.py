@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ MOST_STEPS = 21
 """A scale with more values than this is continuous: nobody is expected to pick the same one."""
 
 _MOST_UNBANDED = 11
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{2})\.$")  # after a word; "♩." is another note than "♩"
 _UNFAVOURABLE = re.compile(
     r"(very |really )?(bad|poor|terrible)|fail(ed)?|wrong|incorrect|reject(ed)?|unacceptable"
     r"|(out.of|not.in).tune|off.(key|pitch)|mal[oa]?|desafinad[oa]|below .+",
@@ -126,4 +128,7 @@ def parse_options(text: str, *, separator: str = "|") -> list[str]:
 
 def _meaning(label: str) -> float | str:
     number = parse_number(label.strip())
-    return " ".join(tidy(label).casefold().split()) if number is None else number
+    if number is not None:
+        return number
+    words = " ".join(unicodedata.normalize("NFKC", tidy(label)).casefold().split())
+    return _FULL_STOP.sub("", words)

@@ -39,6 +39,10 @@ def read(tmp_path):
         "clip,rater,label\n" + LONG.replace("None\n", "None\nclip,rater,label\n"),
         "clip,Ann,José,Notes\n007,good,None,loud\ncanción,NA,good,\n",
         "clip,Ann,José\n007,good,None\ncanción,NA,good\nTotal,2,2\n",
+        ",clip,Ann,José\n0,007,good,None\n1,canción,NA,good\n",
+        "clip,Ann,José,Mean score,SD\n007,good,None,1,1\ncanción,NA,good,2,1\n",
+        "Timestamp,Name,007.wav,canción.wav\n10:02,Ann,good,NA\n10:07,José,None,good\n",
+        "clip,rater,label\n" + LONG.replace("Ann,good", "Ann,Good."),
         "rater,007.wav,canción.wav\nAnn,good,NA\nJosé,None,good\n",
     ],
 )
@@ -78,6 +82,22 @@ def test_alike_names_that_meet_on_a_clip_stay_apart(read):
     assert len(read("clip,rater,label\na,ann,x\na,Ann,y\nA,ann,x\n")) == 3
 
 
+def test_numbers_and_initials_can_still_be_names(read):
+    assert len(read("Song,1,2,3\n3,1,2,3\n1,2,2,5\n2,4,4,4\n")) == 9
+    assert len(read("clip,JD,SD\na,1,2\n")) == 2
+
+
+def test_a_group_typed_in_two_ways_is_one_group(tmp_path):
+    (tmp_path / "v.csv").write_text("clip,rater,group,label\na,p,lay,x\nb,p,Lay.,x\nc,p,lay,y\n")
+    assert select_votes(read_votes(tmp_path / "v.csv")).group_names == ["lay"]
+
+
+@pytest.mark.parametrize(("second", "performer"), [("Ana", "Ana"), ("no", "")])
+def test_a_singer_column_names_performers_unless_it_describes_raters(tmp_path, second, performer):
+    (tmp_path / "v.csv").write_text(f"clip,rater,singer,label\na,p,Ana,x\na,q,{second},y\n")
+    assert select_votes(read_votes(tmp_path / "v.csv")).performers.tolist() == [performer]
+
+
 def test_decimal_commas_are_numbers(read):
     labels = [row[2] for row in read("clip;rater;label\na;p;1,5\na;q;2\na;r;1,50\n")]
     assert labels == ["1.5", "2", "1.5"]
@@ -88,10 +108,15 @@ def test_decimal_commas_are_numbers(read):
     [
         ("clip,label\na,x\n", "no column “rater”"),
         ("clip,rater,label\na,p,x\nb,,y\n", "line 3: the vote names no rater"),
-        ("clip,rater,rating,score\na,p,1,2\n", "could hold the votes"),
+        ("clip,rater,rating,score\na,p,1,2\n", "could be the label"),
         ("clip,p,q\na,1,2\na,2,2\n", "line 3: clip “a” has a second row"),
         ("clip,p,q\na,1,2\n,2,2\n", "line 3: the row names no clip"),
-        ("clip,singer,p,q\na,Ann,1,2\nb,Bo,2,2\n", "“singer” holds nothing like"),
+        ("clip,title,p,q\na,Ann,1,2\nb,Bo,2,2\n", "“title” holds nothing like"),
+        ("clip,year,p,q\na,2019,1,2\nb,2020,2,2\n", "“year” holds nothing like"),
+        ("p,q,r\n33,40,52\n71,66,80\n12,20,9\n", "first column, “p”, looks like votes"),
+        ("a,40,22\nb,66,80\nc,20,9\n", "first row looks like votes"),
+        ("item,stimulus,rater,label\npitch,a,p,1\npitch,b,p,2\n", "could be the clip"),
+        ("clip,rater,criterion,label\na,p,pitch,1\na,p,rhythm,4\n", "never pooled"),
         ('clip,rater,label\na,p,"1,200"\na,q,3\n', "could be 1200 or 1.200"),
     ],
 )
