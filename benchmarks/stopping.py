@@ -50,15 +50,15 @@ def replay(queues: Queues, learn: Callable[..., stopping.Rule], rng: random.Rand
     def open_clips() -> list[tuple[int, float, Any]]:
         return sorted((len(revealed[c]), rng.random(), c) for c in queues if wants_more(c))
 
-    waiting = open_clips()
+    waiting, learnt_from = open_clips(), 0
     while waiting:
         given, _, clip = heapq.heappop(waiting)
         revealed[clip].append(queues[clip][given])
         seen.append((clip, *queues[clip][given]))
         if wants_more(clip):
             heapq.heappush(waiting, (given + 1, rng.random(), clip))
-        if rule.stale(len(seen)):
-            rule = learn(seen)
+        if len(seen) > learnt_from * stopping.GROWTH:
+            rule, learnt_from = learn(seen), len(seen)
             waiting = open_clips()
     return revealed
 

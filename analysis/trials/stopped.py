@@ -7,13 +7,12 @@ from analysis.votes.columns import as_text
 from analysis.votes.filtering import COUNTED
 
 
-def first_votes(frame: pd.DataFrame, *, arrival: str | None = None) -> pd.DataFrame:
+def first_votes(frame: pd.DataFrame) -> pd.DataFrame:
     """The long table with only the votes that every clip got, whatever its raters said.
 
     Clips stop when raters happen to agree, which inflates agreement; these votes do not. The
-    rows must be in the order in which they arrived, or the column `arrival` must sort them so.
+    rows must be in the order in which they arrived.
     """
-    frame = frame if arrival is None else frame.sort_values(arrival, kind="stable")
     rows = as_text(frame).reset_index(drop=True)
     counts = rows["purpose"].isin(COUNTED) & (rows["excluded"] == "") & (rows["label"] != "")
     place = ["question", "group", "clip"]

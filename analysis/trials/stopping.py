@@ -2,7 +2,7 @@
 
 `learn` reads one group's votes on one question and returns a rule. Asking the rule about a clip is
 a few additions in plain Python, so it fits inside a vote's transaction. The rule is learnt again
-whenever it is `stale`, which over a whole study costs as much as learning it about ten times.
+as the votes grow by `GROWTH`, which over a whole study costs as much as learning it ten times.
 """
 
 import math
@@ -19,7 +19,8 @@ FEWEST_VOTES = 3
 MARGIN = 1 / 8
 """Of a scale's span: half a step of a five-point scale."""
 
-_GROWTH = 1.1
+GROWTH = 1.1
+
 _PRIOR_VOTES = 5
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -43,14 +44,6 @@ class Rule:
     def settled_clips(self) -> frozenset[Hashable]:
         """Of the clips that it was learnt from. One that an earlier rule settled may be missing."""
         return frozenset(clip for clip, ballots in self.by_clip.items() if self.settled(ballots))
-
-    @cached_property
-    def votes(self) -> int:
-        return sum(map(len, self.by_clip.values()))
-
-    def stale(self, votes_now: int) -> bool:
-        """Whether the votes have grown by a tenth since, or some have been taken away."""
-        return not self.votes <= votes_now <= self.votes * _GROWTH
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,14 +11,12 @@ from typing import Any
 
 from django.db import transaction
 
-from analysis.trials.stopping import Rule, learn
+from analysis.trials.stopping import GROWTH, Rule, learn
 from annotate.listening import places, sql
 from annotate.studies.batches import in_batches
 from annotate.studies.consistency import LEAST_CAP, STOPPABLE
 from annotate.studies.models import Group, Question
 from annotate.studies.questions import KINDS
-
-GROWTH = 1.1
 
 _COUNTED_VOTES = (
     "SELECT v.question_id, t.tally_id, t.rater_id, v.label FROM listening_trial t"

@@ -48,10 +48,6 @@ def test_a_panel_that_guesses_settles_next_to_nothing(options):
     assert len(learn(votes, options=options).settled_clips) < 20
 
 
-def test_a_rule_goes_stale_when_votes_grow_or_are_withdrawn(rule):
-    assert [rule.stale(votes) for votes in (2399, 2400, 2600, 2700)] == [True, False, False, True]
-
-
 def test_settled_means_are_as_near_the_truth_as_promised():
     rng = np.random.default_rng(0)
     truth = rng.uniform(20, 80, 1000)
@@ -97,7 +93,6 @@ def test_first_votes_are_each_clips_first_three_that_count():
     votes = pd.DataFrame(rows, columns=["clip", "rater", "label", "excluded"])
     votes.loc[2, "excluded"] = "too fast"
     assert first_votes(votes).index.tolist() == [0, 3, 4, 6]
-    assert first_votes(votes.assign(at=-votes.index), arrival="at").index.tolist() == [6, 5, 4, 3]
 
 
 def test_what_the_site_calls_for_a_rater_is_plain_python():
