@@ -27,7 +27,7 @@ def study_file(db, tmp_path):
 
 def test_a_questionnaires_file_becomes_its_items(study_file, tmp_path):
     path = study_file('[questionnaire]\nfile = "items.csv"')
-    with pytest.raises(EarpanelError, match="questionnaire > file: “items.csv” is not at"):
+    with pytest.raises(EarpanelError, match=r"questionnaire > file: “items.csv” is not at"):
         create_study(path)
     rows = "name,prompt,options,subscale,reverse\nbored,I am bored.,1|2|3,zeal,yes\n"
     (tmp_path / "items.csv").write_text(rows)
