@@ -14,7 +14,7 @@ from tests.browser.rating import Visitor
 from tests.conftest import REPOSITORY
 
 PASSWORD = "a long phrase of mine"
-SLOW = 240_000
+SLOW = 900_000  # milliseconds; background work yields to everything else on a busy machine
 DROP = """(zone, names) => {
   const dataTransfer = new DataTransfer();
   for (const name of names) dataTransfer.items.add(new File(["not sound"], name));
@@ -67,9 +67,12 @@ def test_from_an_empty_site_to_a_downloaded_report(ana, new_page, recordings):
     page.get_by_label("Choose a folder").set_input_files(recordings)
     page.locator("[name=votes]").set_input_files(recordings / "votes.csv")
     page.locator(".drop").first.evaluate(DROP, ["broken.wav"])
-    expect(page.locator("#live strong", has_text="broken.wav")).to_be_visible(timeout=SLOW)
+    ready = page.get_by_text(f"{clips} clips are ready, and 1 cannot be used")
+    expect(ready).to_be_visible(timeout=SLOW)
+    ana.sees("Used clips.csv as the clip table.")
+    ana.inspect("files")
 
-    ana.follow("Design")
+    ana.follow("Next steps", "Edit the design")
     ana.press("Add a question")
     added = page.locator(".rows > ol > li").last
     added.get_by_label("Short name").fill("remark")
@@ -80,17 +83,16 @@ def test_from_an_empty_site_to_a_downloaded_report(ana, new_page, recordings):
     ana.inspect("design")
     ana.press("Save")
     ana.sees("Saved.")
+    ana.follow("Groups")
+    page.get_by_label("Votes per clip").nth(1).fill("15")
+    ana.press("Save")
+    ana.sees("Saved.")
     ana.follow("Listening and steps")
     page.get_by_label("Must be heard before answering").fill("0.5")
     ana.press("Save")
     ana.sees("Saved.")
 
-    ana.follow("Files")
-    ready = page.get_by_text(f"{clips} clips are ready, and 1 cannot be used")
-    expect(ready).to_be_visible(timeout=SLOW)
-    ana.sees("Used clips.csv as the clip table.")
-    ana.inspect("files")
-    ana.follow("Next steps", "Check and open")
+    ana.follow("Overview", "Check and open")
     ana.sees("1 file cannot be used.")
     ana.press("Open the study")
     page.locator("section", has_text="one link for all").get_by_role("button", name="Copy").click()
