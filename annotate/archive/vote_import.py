@@ -28,7 +28,7 @@ from annotate.studies.batches import delete_in_batches, in_batches, insert_colum
 from annotate.studies.building import add_group
 from annotate.studies.models import Group, Study
 
-TRIALS_AT_ONCE = 2000
+TRIALS_AT_ONCE = 1000
 _VOTE_COLUMNS = ["trial_id", "question_id", "clip_id", "slot", "label", "excluded"]
 _FILLS_A_PLACE = (Trial.Purpose.RATING, Trial.Purpose.IMPORTED)
 
@@ -88,11 +88,11 @@ def _write(batch: Import, rows: pd.DataFrame, groups: dict[str, Group], progress
         votes = rows.iloc[start:end]
         _write_some(batch, trials.iloc[votes["trial"].iloc[0] :][:TRIALS_AT_ONCE], votes)
         progress(int(end), len(rows))
-    answered = trials.groupby("rater_id")["order"].max().to_dict()
-    for rater in raters.values():
-        rater.answered = answered[rater.pk]
-    for some in in_batches(list(raters.values())):
-        Rater.objects.bulk_update(some, ["answered"])
+    answered = trials.groupby("rater_id")["order"].max()
+    for count, alike in answered.groupby(answered):
+        for some in in_batches(alike.index.tolist()):
+            with transaction.atomic():
+                Rater.objects.filter(pk__in=some).update(answered=count)
 
 
 def _write_some(batch: Import, trials: pd.DataFrame, votes: pd.DataFrame) -> None:
