@@ -22,6 +22,7 @@ from benchmarks.simulated_votes import simulated_crowd
 
 METHODS = ("majority", "dawid-skene", "weighted")
 
+_ZIPF = [1 / rank for rank in range(1, 21)]
 CROWDS = {
     "Few clips": partial(simulated_crowd, 20, 20, 3),
     "Two votes a clip": partial(simulated_crowd, 300, 20, 2),
@@ -30,7 +31,7 @@ CROWDS = {
     "One label on 5% of clips": partial(simulated_crowd, 500, 20, 5, frequencies=(19, 1)),
     "30 labels": partial(simulated_crowd, 500, 20, 3, frequencies=[1] * 30),
     "20 unequal labels": partial(
-        simulated_crowd, 300, 60, 2, frequencies=1 / np.arange(1, 21), accuracy=(0.8, 0.95)
+        simulated_crowd, 300, 60, 2, frequencies=_ZIPF, accuracy=(0.8, 0.95)
     ),
     "Half guess": partial(simulated_crowd, 300, 30, 7, guessing=0.5),
     "A quarter are contrary": partial(simulated_crowd, 300, 20, 5, contrary=0.25),
