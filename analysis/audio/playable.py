@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import av
 import numpy as np
-import pyloudnorm
 import soxr
 
 from analysis.audio.decoding import Recording, decode
@@ -76,6 +75,8 @@ def _wanted_gain(samples: np.ndarray, rate: int, even_loudness: bool) -> tuple[f
 
 def integrated_loudness(samples: np.ndarray, rate: int) -> float | None:
     """The loudness in LUFS of `samples` (frames × channels), or None if they are silent."""
+    import pyloudnorm  # which takes a second, and a report reads only this module's constants
+
     peak = _peak(samples)
     if peak < SILENT_PEAK:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analysis.files.cells import exact_text, is_numeric
+from analysis.files.cells import exact_text, exact_texts, is_numeric
 
 _ESCAPES = str.maketrans(
     {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -17,7 +17,7 @@ def arff_text(frame: pd.DataFrame, help: Mapping[str, str]) -> str:
     lines = ["@relation earpanel", ""]
     columns = []
     for name, column in frame.items():
-        texts = [exact_text(value) for value in column]
+        texts = exact_texts(column)
         kind = "numeric"
         if not is_numeric(column):
             declared = isinstance(column.dtype, pd.CategoricalDtype)

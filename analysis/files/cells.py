@@ -21,6 +21,15 @@ def exact_text(value: Any) -> str:
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
+def exact_texts(column: pd.Series) -> list[str]:
+    """Spends nothing on the empty cells that fill a wide table of votes."""
+    floats = column.dtype == np.float64
+    present = np.isfinite(column.to_numpy()) if floats else column.notna().to_numpy()
+    texts = np.full(len(column), "", object)
+    texts[present] = list(map(repr if floats else exact_text, column[present].tolist()))
+    return texts.tolist()
+
+
 def rounded_text(value: Any) -> str:
     """Three decimals; a number that would round to nothing keeps two digits."""
     if isinstance(value, bool | np.bool_):

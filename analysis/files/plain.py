@@ -11,9 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+_ALREADY_PLAIN = frozenset({str, int, bool, type(None)})
+
 
 def plain(value: Any) -> Any:
     """Dataclasses become objects, a DataFrame a list of rows, and NaN or infinity null."""
+    if type(value) in _ALREADY_PLAIN:
+        return value
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):

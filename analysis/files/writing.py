@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.errors import EarpanelError
 from analysis.files.arff import arff_text
-from analysis.files.cells import exact_text
+from analysis.files.cells import exact_text, exact_texts
 from analysis.files.delimited import Block, csv_chunks
 from analysis.files.latex import latex_text
 from analysis.files.media_types import MEDIA_TYPES
@@ -55,4 +55,4 @@ def table_bytes(
 def _blocks(frame: pd.DataFrame) -> Iterator[Block]:
     for start in range(0, len(frame), _CHUNK_ROWS):
         rows = frame.iloc[start : start + _CHUNK_ROWS]
-        yield [list(map(exact_text, column.tolist())) for _, column in rows.items()]
+        yield [exact_texts(column) for _, column in rows.items()]
