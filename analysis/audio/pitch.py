@@ -8,6 +8,7 @@ import numpy as np
 from analysis.audio.abridging import abridge
 from analysis.audio.cleaning import SHORTEST_SOUND, bridged, without_faint_ends, without_strays
 from analysis.audio.contour import STEP, Contour, Floats, moving_median, to_midi
+from analysis.audio.drones import without_drone
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.spectrum import (
     BIN_HZ,
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from swift_f0 import SwiftF0
 
 _PIECE = 5 * RATE  # samples: pieces that stay in the processor's cache take a fifth less time
+_KNOCK = 10  # frames: a briefer sound does not count as the take's loudest
+_FAINT_DB, _MOST_GAIN_DB = -20, 40
 _BREATH = 0.04  # of the local amplitude
 _PURE_DB = 20  # further below the loudest frame, a pure tone is a hum in the room
 _IMPURITY = 0.05  # the share of power between harmonics at which confidence is 0
@@ -42,12 +45,21 @@ def track_pitch(signal: Samples, settings: PitchSettings = DEFAULT_PITCH) -> Con
     level = levels(signal)
     if len(level) < SHORTEST_SOUND or not signal.any():
         return Contour(np.zeros(len(level)))
-    rough, confidence = (_swift_f0 if settings.method == "swift-f0" else _pyin)(signal, settings)
+    loudest = float(moving_median(np.pad(level, 1, "minimum"), _KNOCK).max())
+    tracker = _swift_f0 if settings.method == "swift-f0" else _pyin
+    rough, confidence = tracker(_raised(signal, loudest), settings)
     rough = np.where(confidence >= settings.voicing, rough, 0)
     if settings.method == "swift-f0":
         rough = _with_pure_tones(signal, rough, level, settings)
+    rough = without_drone(signal, rough, level, loudest)
     hz, loud = _measured(signal, bridged(rough, level), settings)
     return Contour(without_faint_ends(without_strays(hz), level), STEP, loud)
+
+
+def _raised(signal: Samples, loudest: float) -> Samples:
+    """Where a knock set the peak, the performance may be so faint as to pass for silence."""
+    gain = min(_FAINT_DB - loudest, _MOST_GAIN_DB)
+    return (signal * 10 ** (gain / 20)).clip(-1, 1) if gain > 0 else signal
 
 
 @cache

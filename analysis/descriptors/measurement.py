@@ -31,7 +31,7 @@ def numbered(letter: str, first: int, values: Sequence[Measurement]) -> Measurem
 def over_notes(values: Sequence[float] | np.ndarray) -> list[Measurement]:
     """The mean, sample standard deviation, minimum and maximum of a value per note."""
     if not len(values):
-        return [Missing("it has no note of 0.1 s or more")] * 4
+        return [Missing("it has no note that lasts 0.1 s and reaches -50 dB")] * 4
     spread = float(np.std(values, ddof=1)) if len(values) > 1 else Missing("it has only one note")
     return [float(np.mean(values)), spread, float(np.min(values)), float(np.max(values))]
 

@@ -63,6 +63,31 @@ def test_neither_gain_nor_sample_rate_changes_the_contour():
     assert Take(quiet).contour.hz[5:-5] == pytest.approx(Take(tone(200)).contour.hz[5:-5], abs=0.02)
 
 
+@pytest.mark.parametrize(("hz", "gain"), [(50, 0.03), (120, 0.003), (233, 0.02)])
+def test_a_hum_in_the_pauses_is_not_sung(hz, gain):
+    voice = sung([55, 57, None, 59, 62, None, None])
+    hum = gain * tone(hz, voice.duration, rate=voice.rate).samples / 0.5
+    found = Take(Recording(voice.samples + hum, voice.rate))
+    assert [note.midi for note in found.notes] == pytest.approx([55, 57, 59, 62], abs=0.15)
+    assert np.nanmin(found.contour.midi) > 53
+
+
+def test_neither_a_soft_note_nor_a_swell_is_taken_for_a_hum():
+    loud, soft = tone(to_hz(np.repeat([57, 59], 8000))).samples, tone(100).samples / 30
+    found = Take(Recording(np.hstack([loud, soft, loud]), 16_000)).contour
+    assert found.hz[110:190] == pytest.approx(np.full(80, 100), abs=0.1)
+    swell = tone(220, 2).samples * np.repeat(np.float32([1, 0.1, 0.1, 1]), 8000)
+    assert Take(Recording(swell, 16_000)).contour.voiced[10:-10].all()
+
+
+def test_a_knock_does_not_drown_a_faint_voice():
+    voice = sung(TUNE[:4])
+    faint = voice.samples / 1000
+    faint[0, 100] = 1
+    notes = Take(Recording(faint, voice.rate)).notes
+    assert [note.midi for note in notes] == pytest.approx(TUNE[:4], abs=0.15)
+
+
 def test_a_pitch_outside_the_range_is_left_out():
     both = Recording(np.hstack([tone(150, 0.5).samples, tone(830, 0.5).samples]), 16_000)
     for low, high, hz in [(80, 250, 150), (700, 1200, 830)]:
