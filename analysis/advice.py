@@ -13,7 +13,7 @@ from analysis.audio.take import Take
 from analysis.descriptors.catalogue import Descriptor, look_up
 from analysis.descriptors.description import describe_take, lacks
 from analysis.descriptors.drawing import take_drawing
-from analysis.descriptors.passages import OFF_CENTS, Judgement, judge
+from analysis.descriptors.passages import OFF_CENTS, Judgement, judge, pitches
 from analysis.descriptors.tuning import DEFAULT_TUNING, TuningSettings
 from analysis.errors import EarpanelError, listed
 from analysis.experiments import predict
@@ -26,6 +26,7 @@ CANNOT_TELL = "cannot tell"
 # Any one or two notes lie on some grid of semitones, so tuning takes more than that to hear.
 FEWEST_NOTES = 4
 FEWEST_SECONDS = 1.5
+NARROWEST_SEMITONES = 1.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +110,9 @@ def _verdict(
     for entry in np.array(needed)[usual]:
         if lacking := lacks(take, entry):
             return _cannot_tell(f"the model needs more than this take offers, as {lacking}")
+    is_monotone = np.ptp(pitches(take.notes)) < NARROWEST_SEMITONES
+    if is_monotone and not any(entry.needs_score for entry in needed):
+        return _cannot_tell("the take stays on one pitch, which is in tune with itself")
     row = pd.DataFrame([{entry.name: values.get(entry.name) for entry in needed}], dtype=float)
     answer = predict(model, row).iloc[0]
     if answer.isna().any():

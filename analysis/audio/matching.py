@@ -18,6 +18,7 @@ WRONG = 2.0
 
 _KEYS = np.arange(0, 12, 0.25)
 _EXTRA = 0.8  # a second sung note on one score note
+_EXTRA_WHEN_STUCK = 2 * WRONG
 _DROP = 1.0
 _DROP_REPEAT = 0.3  # a repeated pitch, which may have been sung too smoothly to be found
 _STOP = 2.5  # leaving out the score's end
@@ -44,6 +45,14 @@ class Match:
 def match_notes(notes: Sequence[Note], score: Score) -> Match:
     durations = np.array([note.duration for note in notes])
     weights = np.minimum(durations / np.median(durations), 1)
+    match = _search(notes, weights, score, _EXTRA)
+    # A monotone fits one note of any score perfectly, but it has not stopped early.
+    if len(match.covered) < len(score) and weights.sum() > 2 * len(np.unique(match.indices)):
+        return _search(notes, weights, score, _EXTRA_WHEN_STUCK)
+    return match
+
+
+def _search(notes: Sequence[Note], weights: Floats, score: Score, extra: float) -> Match:
     is_repeat = np.diff(score.midi, prepend=np.nan) == 0
     # The cost of dropping every note before each one, and before the end.
     dropping = np.append(0, np.cumsum(np.where(is_repeat, _DROP_REPEAT, _DROP)))
@@ -54,7 +63,7 @@ def match_notes(notes: Sequence[Note], score: Score) -> Match:
     for note, weight in zip(notes, weights, strict=True):
         if history:
             window, total = _followed(*history[-1], len(score), len(history) >= _OPENING)
-            total = _advanced(_rekeyed(total), dropping, window, _EXTRA * weight)
+            total = _advanced(_rekeyed(total), dropping, window, extra * weight)
         error = np.abs(fold(note.midi - score.midi[window] - _KEYS[:, None], 12))
         history.append((window, (total + weight * np.minimum(error, WRONG)).astype(np.float32)))
 
@@ -63,7 +72,7 @@ def match_notes(notes: Sequence[Note], score: Score) -> Match:
     key, place = np.unravel_index((total + np.minimum(left, _STOP)).argmin(), total.shape)
     path = [(int(key), int(window[place]))]
     for (window, total), weight in zip(history[-2::-1], weights[:0:-1], strict=True):
-        path.append(_came_from(*path[-1], window, total, dropping, _EXTRA * weight))
+        path.append(_came_from(*path[-1], window, total, dropping, extra * weight))
     keys, indices = np.array(path[::-1]).T
     first, stop = int(indices[0]), int(indices[-1]) + 1
     covered = range(

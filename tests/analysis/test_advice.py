@@ -18,6 +18,7 @@ from analysis.learning.recipe import Recipe
 from analysis.plots.advice import advice_figure
 from analysis.plots.style import render
 from analysis.votes.selection import select_votes
+from tests.analysis.audio.made import contour_of
 from tests.simulated_study import study
 from tests.sung_contours import NOTE_SECONDS, TUNE, choir, sung
 
@@ -53,6 +54,12 @@ def test_a_take_in_tune_with_another_reference_is_in_tune(model):
     advice = advise(Take(sung(23.4)), model)
     assert (advice.verdict, advice.passages) == ("good", [])
     assert advice.tuning_hz == pytest.approx(446, abs=0.5)
+
+
+def test_a_monotone_is_not_called_good(model):
+    monotone = contour_of([60] * len(TUNE), gap=0.1)
+    assert "stays on one pitch" in advise(Take(monotone), model).reason
+    assert advise(Take(monotone, score=SCORE)).mean_error_cents > 100
 
 
 def test_a_flat_note_in_a_recording_is_found_where_it_was_sung():

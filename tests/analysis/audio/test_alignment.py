@@ -58,6 +58,12 @@ def test_a_take_that_stops_early_has_dropped_nothing():
     assert (indices(found), found.covered, found.dropped) == (list(range(7)), range(7), [])
 
 
+def test_a_monotone_is_wrong_notes_and_not_a_perfect_first_one():
+    found = aligned([60] * 12, gap=0.1)
+    assert len(found.notes) >= 10
+    assert np.mean([abs(note.error_cents) for note in found.notes]) > 150
+
+
 def test_slurred_repeats_are_split_by_the_written_rhythm():
     written = [60, 64, 64, 64, 67, 65, 62, 60]
     onsets = [note.onset for note in aligned(written, written).notes]
