@@ -19,6 +19,7 @@ _TOO_LATE = f"times must be in seconds, and a contour may last at most {MAX_SECO
 _FINEST_STEP = 0.001
 _COARSEST_STEP = 0.5
 _AUDIBLE_HZ = (8, 20_000)
+_OTHER_UNITS = r"(?<![a-z])(?:midi|semitones?|cents?)(?![a-z])"
 _UNVOICED_WORDS = ["--undefined--", "undefined", "unvoiced"]
 _FRAME_ROW = re.compile(rb'(\d+[,;\t])?[\s,;"]*-?(\d*\.\d+([eE][+-]?\d+)?"?[\s,;|]|\d*,\d+["\s;|])')
 
@@ -113,14 +114,29 @@ def _frames(table: pd.DataFrame) -> pd.DataFrame:
         )
     first = int(is_number[numeric[0]].argmax())
     columns = [numeric[0], numeric[0] + 1]
+    while first and _is_frame(*head[columns].iloc[first - 1]):
+        first -= 1
     if first:
-        columns = _named_columns(head.iloc[first - 1].str.casefold()) or columns
+        header = head.iloc[first - 1]
+        columns = _named_columns(header.str.casefold()) or columns
+        if re.search(_OTHER_UNITS, header[columns[1]].casefold()):
+            raise EarpanelError(
+                f"{place(table, header.name)}: a contour's pitch must be in Hz, and its column is "
+                f"headed “{header[columns[1]]}”."
+            )
     return table.iloc[first:][columns]
+
+
+def _is_frame(time: str, pitch: str) -> bool:
+    """A row that has a pitch is no header, whatever stands in place of its time."""
+    hz = parse_number(pitch)
+    return hz is not None and hz <= _AUDIBLE_HZ[1] and not time.startswith("#")
 
 
 def _named_columns(header: pd.Series) -> list[int] | None:
     times = header.index[header.str.contains("time|^sec")]
-    pitches = header.index[header.str.contains("hz|freq|f0|pitch")]
+    in_hz = header.str.contains("hz|freq|f0|pitch") & ~header.str.contains(_OTHER_UNITS)
+    pitches = header.index[in_hz]
     is_named = len(times) and len(pitches) and times[0] != pitches[0]
     return [times[0], pitches[0]] if is_named else None
 

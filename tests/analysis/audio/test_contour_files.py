@@ -14,6 +14,8 @@ SAVED = {
     "Praat": "Time_s F0_Hz\n0.00   220\n0.01   221.5\n0.02   --undefined--\n0.03   222\n0.04   223",
     "CREPE": "time,frequency,confidence\n0.0,220,1\n.01,221.5,1\n.02,0,0\n.03,222,1\n.04,223,1\n",
     "a spreadsheet": "Zeit;Hz\r\n0,00;220\r\n0,01;221,5\r\n0,02;\r\n0,03;222\r\n0,04;223\r\n",
+    "a preamble": "rate,44100\n0.00,220\n0.01,221.5\n0.03,222\n0.04,223\n",
+    "two units": "time,f0_midi,f0_hz\n0.0,57,220\n0.01,57,221.5\n0.03,57,222\n0.04,57,223\n",
     "pandas": ",time,f0\n0,0.0,220\n1,0.01,221.5\n2,0.02,NaN\n3,0.03,222\n4,0.04,223\n",
 }
 
@@ -51,6 +53,10 @@ def test_any_step_with_rounded_times_gives_the_same_notes(tmp_path, step):
         ("0,220\n10,220\n20,220\n", "10 s apart"),
         ("0.0,0.9\n0.01,0.8\n", "line 1: the second column must be a pitch"),
         ("0.0,220\n0.01,220\n1e9,220\n", "line 3: .* at most 3,600 s"),
+        ("0.0o,220\n0.01,220\n0.02,220\n", "line 1, column 1: “0.0o” is not a number"),
+        ("time,hz\nstart,220\n0.01,220\n0.02,220\n", "line 2, column 1: “start” is not a number"),
+        (",220\n0.01,220\n0.02,220\n", "line 1: the row has no time"),
+        ("time,Pitch (MIDI)\n0.0,60.2\n0.01,60.3\n", "line 1: .* must be in Hz"),
         ("clip,label\na,good\n", "not a contour"),
     ],
 )
