@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.descriptors.catalogue import FAMILIES, catalogue, look_up
+from analysis.descriptors.headings import meant_by
 from analysis.errors import EarpanelError, listed
 from analysis.files.cells import exact_text
 from analysis.files.clips import CLIP_COLUMNS, match_clips, read_clip_table
@@ -42,11 +43,7 @@ def read_descriptors(path: Path | str) -> pd.DataFrame:
 
 def _in_our_spelling(table: pd.DataFrame) -> pd.DataFrame:
     """A table of ours is still ours after a spreadsheet made its heading “Note Error”."""
-    spelt = {
-        name: entry.name
-        for name in table
-        if (entry := look_up(column_key(name)) or look_up(name.upper()))
-    }
+    spelt = {name: entry.name for name in table if (entry := meant_by(name))}
     is_ours = _is_describes(
         list(spelt), [n for n in table if column_key(n) not in _NEVER_DESCRIPTORS]
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from analysis.audio.batch import Failure, for_each_take
 from analysis.audio.clip_specs import ClipSpec
@@ -33,7 +33,7 @@ def save_contours(
     """As `<clip>.csv`, and to `listen` to as `<clip>.pitch.mp3`."""
     inputs = {clip.file.resolve() for clip in clips}
     for clip in clips:
-        name = PureWindowsPath(clip.name)  # which knows both kinds of separator
+        name = Path(clip.name)
         if name.anchor or ".." in name.parts:
             raise EarpanelError(f"The clip “{clip.name}” has a name that leads out of {folder}.")
         if (table := folder / f"{clip.name}.csv").resolve() in inputs:

@@ -14,8 +14,9 @@ from analysis.audio.clip_specs import ClipSpec, clips_in
 from analysis.audio.pitch_settings import DEFAULT_PITCH, PitchSettings
 from analysis.audio.score import Score
 from analysis.audio.take import Take, read_score
-from analysis.descriptors.catalogue import catalogue, look_up
+from analysis.descriptors.catalogue import catalogue
 from analysis.descriptors.description import Description, describe_take
+from analysis.descriptors.headings import meant_by
 from analysis.descriptors.tuning import DEFAULT_TUNING, TuningSettings
 from analysis.errors import EarpanelError, listed
 from analysis.progress import Progress, unwatched
@@ -114,7 +115,7 @@ def _with_metadata(table: pd.DataFrame, clips: pd.DataFrame | None) -> pd.DataFr
     """A column named like a descriptor is renamed, so that no model takes it for one."""
     if clips is None:
         return table
-    taken = {name: f"{name} (metadata)" for name in clips if look_up(name) or name == "missing"}
+    taken = {name: f"{name} (metadata)" for name in clips if meant_by(name) or name == "missing"}
     metadata = clips.rename(columns=taken).set_index("clip").reindex(table["clip"]).fillna("")
     return pd.concat([table, metadata.reset_index(drop=True)], axis=1)
 

@@ -4,6 +4,7 @@ import codecs
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,19 +24,22 @@ if TYPE_CHECKING:
 _FIGURE_FORMATS = ("svg", "pdf", "png")
 
 
-def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def output_options(function: Callable[..., Any], *, figures: bool = True) -> Callable[..., Any]:
     """Adds `--json` and `-o FILE`, which reach the command as `as_json` and `output`."""
     function = click.option(
         "-o",
         "--output",
         type=click.Path(dir_okay=False, path_type=Path),
-        callback=_check_output,
-        help="Save the result, in the format of the extension: csv, tsv, xlsx, tex, arff or json; "
-        "svg, pdf or png where it has a figure.",
+        callback=lambda context, option, path: _check_output(path, figures),
+        help="Save the result, in the format of the extension: csv, tsv, xlsx, tex, arff or json"
+        + ("; svg, pdf or png where it has a figure." if figures else "."),
     )(function)
     return click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")(
         function
     )
+
+
+table_options = partial(output_options, figures=False)
 
 
 def view_option(*tables: str) -> Callable[..., Any]:
@@ -50,13 +54,11 @@ def view_option(*tables: str) -> Callable[..., Any]:
     )
 
 
-def _check_output(
-    context: click.Context, option: click.Parameter, path: Path | None
-) -> Path | None:
+def _check_output(path: Path | None, figures: bool) -> Path | None:
     """Refuses before the work, rather than after it, a file that cannot be saved."""
     if path is None:
         return None
-    formats = [*MEDIA_TYPES, *_FIGURE_FORMATS]
+    formats = [*MEDIA_TYPES, *(_FIGURE_FORMATS if figures else ())]
     if path.suffix.lower()[1:] not in formats:
         raise click.BadParameter(f"{path} should end in one of: .{', .'.join(formats)}")
     if not path.parent.is_dir():

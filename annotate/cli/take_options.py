@@ -67,6 +67,26 @@ def pitch_options(function: Command) -> Command:
     return with_pitch
 
 
+def take_options(function: Command) -> Command:
+    """Adds AUDIO and the options of its score and pitch, which reach the command as one `take`."""
+
+    @click.argument("audio", type=FILE)
+    @score_options
+    @pitch_options
+    @wraps(function)
+    def with_take(
+        audio: Path, score: Path | None, part: str | None, pitch: PitchSettings, **rest: Any
+    ) -> Any:
+        from analysis.audio.take import Take, read_score
+
+        if part and not score:
+            raise click.UsageError("--part chooses a part of a score: give --score too.")
+        written = read_score(score, part=part) if score else None
+        return function(take=Take(audio, score=written, pitch=pitch), **rest)
+
+    return with_take
+
+
 def report_failures(failures: Sequence[str]) -> None:
     """Ends the command as failed, once the results of all the other files are out."""
     for failure in failures:

@@ -6,7 +6,7 @@ import click
 
 from analysis.audio.pitch_settings import PitchSettings
 from analysis.descriptors.catalogue import FAMILIES, catalogue, column_help, look_up
-from annotate.cli.output import output_options, progress_bar, show
+from annotate.cli.output import progress_bar, show, table_options
 from annotate.cli.take_options import (
     clips_option,
     jobs_option,
@@ -57,7 +57,7 @@ def _print_catalogue(context: click.Context, option: click.Parameter, wanted: bo
     callback=_print_catalogue,
     help="Print what every descriptor means, and stop.",
 )
-@output_options
+@table_options
 def command(
     paths: tuple[Path, ...],
     clips: Path | None,

@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from annotate.cli.output import output_options, show
+from annotate.cli.output import show, table_options
 from annotate.cli.vote_options import FILE
 
 
 @click.command()
 @click.argument("model_file", metavar="MODEL", type=FILE)
 @click.argument("descriptors_file", metavar="DESCRIPTORS", type=FILE)
-@output_options
+@table_options
 def command(model_file: Path, descriptors_file: Path, as_json: bool, output: Path | None) -> None:
     """Label clips with a model that train wrote."""
     from analysis.descriptor_table import read_descriptors

@@ -56,6 +56,33 @@ def test_pitch_writes_neither_over_its_input_nor_outside_its_folder(earpanel, tm
     assert (result.exit_code, (tmp_path / "escaped.csv").exists()) == (1, False)
 
 
+def test_pitch_takes_a_name_with_a_colon(earpanel, tmp_path):
+    file = save_contour(tmp_path / "a:1.txt", contour_of(TUNE))
+    assert earpanel("pitch", file, "-o", tmp_path / "out").exit_code == 0
+    assert (tmp_path / "out/a:1.csv").is_file()
+
+
+def test_judges_marks_in_the_clip_table_never_come_back_as_descriptors(earpanel, tmp_path):
+    file = save_contour(tmp_path / "a.txt", contour_of(TUNE))
+    (tmp_path / "clips.csv").write_text("clip,s1,Ring\na,4,2\n")
+    earpanel("describe", file, "--clips", tmp_path / "clips.csv", "-o", tmp_path / "d.csv")
+    assert list(read_descriptors(tmp_path / "d.csv"))[-2:] == ["s1 (metadata)", "Ring (metadata)"]
+
+
+def test_describe_refuses_a_figure_before_it_listens(earpanel, tmp_path):
+    (file := tmp_path / "broken.wav").touch()
+    assert "should end in one of" in earpanel("describe", file, "-o", tmp_path / "d.png").stderr
+
+
+def test_a_score_of_rests_leaves_the_other_descriptors(earpanel, tmp_path):
+    file = save_contour(tmp_path / "a.txt", contour_of(TUNE))
+    result = earpanel("describe", file, "--score", save_midi(tmp_path / "a.mid", Rest=[]), "--json")
+    [row] = json.loads(result.stdout)
+    assert (row["note_error"], row["S1"]) == (pytest.approx(0, abs=0.1), None)
+    assert row["missing"]["S1"] == "its score could not be read"
+    assert "a.mid: there are no pitched notes" in result.stderr
+
+
 def test_notes_with_and_without_a_score(earpanel, tmp_path):
     file = save_contour(tmp_path / "a.txt", contour_of(np.insert(TUNE, 5, 73) - 12.0, gap=0.1))
     alone = table_of(earpanel("notes", file))
