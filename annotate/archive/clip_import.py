@@ -149,17 +149,21 @@ def _fields(clip: Clip, names: tuple[str, ...]) -> list[object]:
 
 
 def _makes_room(old: Clip | None, clip: Clip, notes: list[str]) -> bool:
-    """A clip that nobody has heard gives way to a new one of its name."""
+    """A clip that nobody has heard gives way to another excerpt of its recording, and to another
+    recording of its name only if it could not be used."""
     if len(clip.name) > NAME_LENGTH:
         notes.append(f"{listed([clip.name])}: left out, as a name may have {NAME_LENGTH} letters.")
         return False
-    if old and not remove_if_unheard(old):
-        notes.append(
-            f"{clip.file_name}: left out, as raters have heard another sound called "
-            f"{listed([clip.name])}. Give it another name."
-        )
-        return False
-    return True
+    if old is None:
+        return True
+    failed = old.intake is not None and bool(old.intake.error)
+    if (failed or old.original == clip.original) and remove_if_unheard(old):
+        return True
+    notes.append(
+        f"{clip.file_name}: left out, as the study has another sound called {listed([clip.name])}. "
+        "Give it another name or, if nobody has heard that clip, remove it first."
+    )
+    return False
 
 
 @transaction.atomic

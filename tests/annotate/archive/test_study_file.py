@@ -2,11 +2,12 @@ import shutil
 
 import pytest
 
-from analysis.audio.folders import find_takes
+from analysis.audio.folders import Found, find_takes
 from analysis.errors import EarpanelError
 from annotate.archive.clip_import import import_clips
 from annotate.archive.study_file import create_study
 from annotate.archive.vote_import import import_votes
+from annotate.jobs.models import Job
 from annotate.listening.table import vote_table
 from annotate.studies.intake import intake_counts, intake_faults
 from annotate.studies.models import Study
@@ -68,16 +69,24 @@ def test_recordings_and_their_table_may_come_in_either_order(make_study, folder,
     assert study.clips.count() == 18
 
 
-def test_a_clip_that_was_rated_is_never_replaced_by_another_sound(make_study, folder):
+def test_only_an_unusable_clip_gives_way_to_another_recording_of_its_name(make_study, folder):
+    study, takes = make_study(clips=0), folder / "takes"
+    import_clips(study, find_takes(takes), confined=True)
+    Job.objects.filter(clip__name="take01").update(state="failed", error="It is damaged.")
+    before = dict(study.clips.values_list("name", "original"))
+    for name in ("take00", "take01"):
+        shutil.copy(takes / "take05.f0", takes / f"{name}.f0")
+    notes = import_clips(study, find_takes(takes), confined=True)
+    after = dict(study.clips.values_list("name", "original"))
+    assert after == before | {"take01": before["take05"]}
+    assert any(note.startswith("take00.f0: left out") for note in notes)
+
+
+def test_a_table_cannot_cut_a_clip_anew_once_it_has_votes(make_study, folder):
     study = make_study(clips=0)
     import_clips(study, find_takes(folder / "takes"), confined=True)
     (folder / "one.csv").write_text("clip,rater,label\ntake00,r,good")
     import_votes(study, folder / "one.csv", name="one.csv")
-    before = dict(study.clips.values_list("name", "original"))
-    for name in ("take00", "take01"):
-        shutil.copy(folder / "takes" / "take05.f0", folder / "takes" / f"{name}.f0")
-    notes = import_clips(study, find_takes(folder / "takes"), confined=True)
-    assert dict(study.clips.values_list("name", "original")) == before | {
-        "take01": before["take05"]
-    }
-    assert any(note.startswith("take00.f0: left out") for note in notes)
+    (folder / "cut.csv").write_text("clip,end\ntake00,2\ntake01,2")
+    import_clips(study, Found({}, [], []), folder / "cut.csv", confined=True)
+    assert list(study.clips.filter(end=2).values_list("name", flat=True)) == ["take01"]
