@@ -22,7 +22,7 @@ def arrange(study: Study) -> list[str]:
     problems += clip_sets.draw_up(study)
     for group in study.groups.all():
         counted = Exists(Tally.objects.filter(group=group, clip=OuterRef("pk")))
-        for clips in in_batches(list(study.clips.filter(~counted).only("name"))):
+        for clips in in_batches(list(study.clips.filter(~counted).only("name", "study"))):
             places.add_tallies(group, clips)
         clip_sets.add_tallies(group)
     _offer(study, Tally.objects.filter(group__study=study))
