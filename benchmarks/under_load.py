@@ -21,7 +21,7 @@ from benchmarks.measuring import hardware, print_table
 from tests.operations.people import Rater, Researcher, write_study
 from tests.served import Site
 
-CLIPS = 200
+CLIPS = 100
 RATERS = 10
 SECONDS_BETWEEN_ANSWERS = 0.5
 
@@ -90,7 +90,7 @@ def main() -> None:
             finished(f"/api/v1/uploads/{owner.json('POST', address, files=files)['id']}/")
 
         def analyse() -> None:
-            other = write_study(folder / "other", clips=100, title="Other", voted=True)
+            other = write_study(folder / "other", clips=60, title="Other", voted=True)
             finished(owner.send_study(other))
             run = {"experiment": "compare", "groups": ["expert", "panel"], "recipe": {}}
             owner.json("POST", "/api/v1/studies/other/runs/", json=run)
@@ -107,7 +107,7 @@ def main() -> None:
         crowd = Crowd(site, link)
         works: dict[str, Callable[[], object]] = {
             "Nothing": lambda: time.sleep(15),
-            "Intake, descriptors and models of 100 clips": analyse,
+            "Intake, descriptors and models of 60 clips": analyse,
             f"Import of {count:,} votes": lambda: send(f"{study}uploads/", votes=("v.csv", votes)),
             "Results of those votes": report,
             "Export of those votes": lambda: owner.get(f"{study}tables/votes.csv").content,

@@ -4,7 +4,9 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.management import call_command
 
+from annotate.studies.models import Study
 from tests.operations.people import Rater, acknowledged_votes, stored_votes, write_study
 from tests.served import Site
 from tests.services import new_database
@@ -141,12 +143,13 @@ def in_manifest(**values):
     ids=["format", "migration", "rows missing", "path"],
 )
 def test_a_backup_that_cannot_be_used_leaves_the_site_empty(
-    live, earpanel, tmp_path, settings, change, refusal
+    make_study, listener, earpanel, tmp_path, settings, change, refusal
 ):
-    from annotate.studies.models import Study
-
     settings.MEDIA_ROOT = tmp_path / "media"
-    result = earpanel("restore", rewritten(live[1], tmp_path / "bad.zip", change))
+    listener(make_study()).answer()
+    assert earpanel("backup", tmp_path / "good.zip").exit_code == 0
+    call_command("flush", interactive=False, inhibit_post_migrate=True)
+    result = earpanel("restore", rewritten(tmp_path / "good.zip", tmp_path / "bad.zip", change))
     assert result.exit_code == 1
     assert refusal in result.stderr
     assert not Study.objects.exists()

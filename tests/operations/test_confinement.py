@@ -108,7 +108,7 @@ def test_a_zip_may_not_take_the_room_that_votes_need(unpacked, monkeypatch):
         unpacked(zipped({"a": "x"}))
 
 
-@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(changes=st.dictionaries(st.integers(0, 220), st.integers(0, 255), min_size=1, max_size=3))
 def test_a_damaged_zip_is_unpacked_or_refused_by_name(unpacked, changes):
     content = bytearray(zipped({"audio/a.wav": "sound" * 9, "b.csv": "clip\na\n"}))

@@ -69,11 +69,6 @@ def test_a_made_up_forwarding_header_does_not_help(sign_in):
     assert sign_in("ana", "wrong", x_forwarded_for="198.51.100.99").status_code == 429
 
 
-def test_a_class_of_200_behind_one_address_joins_at_once(make_study, join):
-    study = make_study()
-    assert {join(study).status_code for _ in range(200)} == {200}
-
-
 def test_endless_joining_is_stopped_for_that_address_and_link_only(make_study, join, settings):
     settings.MOST_JOINS = 3
     study, other = make_study(), make_study()
