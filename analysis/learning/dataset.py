@@ -134,7 +134,9 @@ def _usable(
             f"the descriptors name {listed(descriptors.index)}."
         )
     measured = descriptors.index[descriptors.notna().any(axis=1)]
-    labels = _leave_out(labels, ~labels.index.isin(measured), "without descriptors", notes)
+    labels = _leave_out(
+        labels, ~labels.index.isin(measured), "with none of these descriptors", notes
+    )
     for name, cast in votes.items():
         unheard = ~labels.index.isin(cast.clips)
         labels = _leave_out(labels, unheard, f"without a vote from {name}", notes)

@@ -25,7 +25,8 @@ def abx(rows: pd.DataFrame) -> Findings:
     details = {"Raters": raters}
     if 1 < len(pairs) < len(hits) and pairs["trials"].sum() > pairs["raters"].sum():
         details["Raters by pair"] = _tested(hits, [*pair, rater], rater).drop(columns="raters")
-    return Findings(pairs, details, _sentences(pairs, raters))
+    sentences = _sentences(pairs, raters)
+    return Findings(pairs, details, sentences, sentences[1])
 
 
 def _tested(hits: pd.Series, by: list[pd.Series], rater: pd.Series) -> pd.DataFrame:

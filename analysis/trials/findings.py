@@ -11,5 +11,7 @@ class Findings:
     details: dict[str, pd.DataFrame]
     """Further tables, by title."""
     sentences: list[str]
+    finding: str
+    """The one of them that answers the question."""
     scores: pd.DataFrame | None = None
     """`clip, score, part`, where the trials put clips on a scale."""

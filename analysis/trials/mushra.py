@@ -39,7 +39,7 @@ def mushra(rows: pd.DataFrame, *, screen: bool) -> Findings:
         score=("label", "mean"), part=("item", "min")
     )
     sentences += _leader(table, details.get("Differences"))
-    return Findings(table, details, sentences, scores)
+    return Findings(table, details, sentences, sentences[-1], scores)
 
 
 def screening(ratings: pd.DataFrame) -> pd.DataFrame:

@@ -60,14 +60,16 @@ def preferences(rows: pd.DataFrame, kind: str) -> Findings:
         *_standing(table),
     ]
     position, bias = _position_bias(rows, kind)
-    return Findings(table, position, sentences + bias, table[["clip", "score", "part"]])
+    return Findings(
+        table, position, sentences + bias, sentences[1], table[["clip", "score", "part"]]
+    )
 
 
 def _standing(table: pd.DataFrame) -> list[str]:
     clear = (table["low"] > 0).sum(), (table["high"] < 0).sum()
     spread = (
-        f"Of the {len(table):,} intervals, {clear[0]:,} lie wholly above the average and "
-        f"{clear[1]:,} below it; up to 1 in 20 would by chance."
+        f"Of the {len(table):,} intervals, {clear[0]:,} {'lies' if clear[0] == 1 else 'lie'} "
+        f"wholly above the average and {clear[1]:,} below it; up to 1 in 20 would by chance."
     )
     if (parts := table["part"].max()) > 1:
         return [

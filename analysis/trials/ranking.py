@@ -67,6 +67,8 @@ class Ranking:
     details: dict[str, pd.DataFrame]
     agreement: tuple[GroupAgreement, ...]
     sentences: tuple[str, ...]
+    finding: tuple[str, ...]
+    """Those of the sentences that answer the question."""
     notes: tuple[str, ...]
     scores: pd.DataFrame | None
     """`group, clip, score, part, performer`. MUSHRA's leave out the reference and anchors."""
@@ -138,9 +140,11 @@ def rank(
         )
         for a, b in combinations(scored if len(scored) <= _MOST_GROUPS_COMPARED else (), 2)
     )
-    sentences = [_MEANINGS[kind]]
+    sentences, finding = [_MEANINGS[kind]], []
     for name, each in found.items():
-        sentences += [f"{name}: {text}" if len(found) > 1 else text for text in each.sentences]
+        whose = f"{name}: " if len(found) > 1 else ""
+        sentences += [whose + text for text in each.sentences]
+        finding.append(whose + each.finding)
     titles = dict.fromkeys(title for each in found.values() for title in each.details)
     scores = _stacked(scored) if scored else None
     if scores is not None:
@@ -154,6 +158,7 @@ def rank(
         },
         agreement=agreement,
         sentences=(*sentences, *(pair.sentence for pair in agreement)),
+        finding=(*finding, *(pair.sentence for pair in agreement)),
         notes=tuple(answers.notes),
         scores=scores,
     )

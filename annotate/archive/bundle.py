@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from analysis.errors import EarpanelError
 from analysis.files.writing import table_bytes
 from analysis.progress import Progress
+from annotate.archive.commands import commands_for
 from annotate.archive.file_names import FOLDER, FileNames
 from annotate.archive.html_report import Result, report_page, results_of
 from annotate.archive.tables import TABLES, has_wide_form, table_chunks, wide_votes
@@ -51,7 +52,8 @@ def write_bundle(study: Study, file: IO[bytes], progress: Progress) -> None:
 
 
 def _made(study: Study, results: list[Result]) -> Iterator[Entry]:
-    yield "README.txt", render_to_string("archive/README.txt", {"study": study}).encode()
+    about = {"study": study, "commands": [line for each in results for line in commands_for(each)]}
+    yield "README.txt", render_to_string("archive/README.txt", about).encode()
     yield "study.toml", _study_file(study).encode()
     yield "report.html", report_page(study, results).encode()
     meanings: dict[str, Mapping[str, str]] = {"votes.csv": COLUMN_HELP}

@@ -71,6 +71,7 @@ def _agreement(evidence: Evidence) -> Section:
         figures["pairs"] = ("Agreement between pairs of raters", partial(pairs_figure, found))
     notes = [*evidence.votes.notes, *[FIRST_VOTES_ONLY] * evidence.stopped_early]
     data = {key: found.summary()[key] for key in ("coefficients", "groups")}
+    data["performers"] = found.performers
     return Section(found.sentences, tables, figures, notes, data)
 
 
@@ -152,7 +153,7 @@ def _scores(evidence: Evidence) -> Section:
         title.lower().replace(" ", "-"): ResultTable(title, "", frame, RANKING_HELP)
         for title, frame in frames.items()
     }
-    return Section(found.sentences, tables, figures, found.notes)
+    return Section(found.sentences, tables, figures, found.notes, {"finding": found.finding})
 
 
 def _given(evidence: Evidence) -> pd.DataFrame:

@@ -8,10 +8,12 @@ from typing import Any
 from annotate.results.display import shown
 from annotate.results.models import Report, Run
 from annotate.results.records import read_record
+from annotate.results.run_wording import labels_learnt
 
 GRID_STEPS = 20
 _PLOT = 240
 _SHADES = 4
+_ROOMY_LABELS = 4
 _FINDING_SENTENCES = 3
 # The models are shown after these, and before the rest.
 _LEADING = ("agreement", "contingency", "scores", "answers")
@@ -25,6 +27,7 @@ def laid_out(report: Report, *, most_rows: int, figure_url: FigureUrl) -> dict[s
     agreement, crossed = (sections.get(name, {}).get("data") for name in _LEADING[:2])
     return {
         "finding": _take_finding(sections),
+        "no_table": sections.get("contingency", {}).get("missing"),
         "leading": [section for name, section in sections.items() if name in _LEADING],
         "further": [section for name, section in sections.items() if name not in _LEADING],
         "alphas": _alphas(agreement) if agreement else [],
@@ -34,7 +37,9 @@ def laid_out(report: Report, *, most_rows: int, figure_url: FigureUrl) -> dict[s
 
 
 def run_laid_out(run: Run, *, most_rows: int, figure_url: FigureUrl) -> dict[str, Any]:
-    return _shown(read_record(run.result) | {"figures": run.figures}, most_rows, figure_url)
+    result = read_record(run.result)
+    more = {"figures": run.figures, "learnt": labels_learnt(run, result)}
+    return _shown(result | more, most_rows, figure_url)
 
 
 def _shown(part: dict[str, Any], most_rows: int, figure_url: FigureUrl) -> dict[str, Any]:
@@ -45,7 +50,11 @@ def _shown(part: dict[str, Any], most_rows: int, figure_url: FigureUrl) -> dict[
 
 
 def _take_finding(sections: Mapping[str, Any]) -> list[str]:
-    """Moves up the first sentences of the contingency table, or else of the first section."""
+    """Moves up a comparison's finding, or the first sentences of the table or first section."""
+    scores = sections.get("scores", {})
+    if finding := scores.get("data", {}).get("finding"):
+        scores["sentences"] = [each for each in scores["sentences"] if each not in finding]
+        return finding
     for name in ("contingency", *_LEADING):
         if sentences := sections.get(name, {}).get("sentences"):
             # That two sides share raters is said last, and must not be parted from the rest.
@@ -80,7 +89,7 @@ def _cells(crossed: Mapping[str, Any]) -> dict[str, Any]:
         }
         for row, counts in enumerate(crossed["table"])
     ]
-    return {**crossed, "grid": grid}
+    return {**crossed, "grid": grid, "dense": len(grid) > _ROOMY_LABELS}
 
 
 def _points(clips: Mapping[str, Any]) -> dict[str, Any] | None:

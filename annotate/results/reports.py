@@ -19,7 +19,7 @@ from annotate.studies.models import Question
 
 FORGOTTEN_AFTER = timedelta(days=7)
 # Counts changes to what a report holds, so that an upgrade does not show a stale one.
-LAYOUT = 1
+LAYOUT = 2
 
 
 def _stamp(question: Question) -> str:

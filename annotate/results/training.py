@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -16,6 +17,7 @@ from annotate.listening.table import revision_of
 from annotate.results import measuring
 from annotate.results.models import Run
 from annotate.results.records import read_record
+from annotate.results.usual_descriptors import usual_descriptors
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.models import Question
 from annotate.studies.questions import KINDS
@@ -38,6 +40,11 @@ EXPERIMENTS = {
 def can_learn_from(question: Question) -> bool:
     kind = KINDS[question.kind]
     return question.kind != "abx" and bool(kind.level or kind.compares)
+
+
+def compares_by_itself(question: Question) -> bool:
+    """Not in MUSHRA, whose clips are versions of one performance and have the same pitch."""
+    return can_learn_from(question) and question.kind != "mushra"
 
 
 @transaction.atomic
@@ -82,7 +89,7 @@ def compare_if_first(evidence: "Evidence") -> None:
     """The first comparison needs no click, and is tried again as votes arrive until it works."""
     question, view = evidence.question, str(evidence.viewpoint)
     with suppress(EarpanelError):
-        if can_learn_from(question) and evidence.sides:
+        if compares_by_itself(question) and evidence.sides:
             with transaction.atomic():
                 runs = question.runs.filter(experiment="compare", view=view)
                 failed = runs.filter(automatic=True, job__state=Job.State.FAILED)
@@ -130,12 +137,16 @@ def _take_record(run: Run, progress: Progress) -> None:
         if run.experiment == "search"
         else {"descriptors": measuring.descriptor_table(study)}
     )
+    recipe = Recipe.from_dict(run.recipe)
+    if not recipe.descriptors and run.experiment not in ("explain", "search"):
+        usual = usual_descriptors(run.question.name, heard["descriptors"])
+        recipe = replace(recipe, descriptors=usual)
     record = runs.record(
         run.experiment,
         evidence.votes,
         groups=groups,
         clips=_clip_details(run.question),
-        recipe=Recipe.from_dict(run.recipe),
+        recipe=recipe,
         **heard,
     )
     run.inputs = _kept(run, json.dumps(record).encode())

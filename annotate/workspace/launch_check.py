@@ -41,7 +41,7 @@ def check(study: Study) -> list[Finding]:
     """The gravest first."""
     counts = intake_counts(study)
     findings = [*_obstacles(study, counts), *(Finding("warning", p) for p in arrange(study))]
-    fields = ("name", "playable", "loudness", "duration", "performer", "role")
+    fields = ("name", "playable", "loudness", "duration", "performer", "role", "score")
     clips = list(study.clips.exclude(playable="").order_by("name").values(*fields))
     findings += _about_intake(counts)
     if clips:
@@ -91,6 +91,13 @@ def _about_sound(study: Study, clips: list[dict[str, Any]]) -> Iterator[Finding]
     if study.even_loudness and (quiet := [name for name in levels if levels[name] < floor]):
         text = f"Much quieter than the rest, as a loud peak leaves no room: {_some(quiet)}."
         yield Finding("warning", text, "files")
+    unscored = [c["name"] for c in clips if not c["score"] and c["role"] == Clip.Role.RATED]
+    if unscored and any(clip["score"] for clip in clips):
+        text = (
+            f"Without a score, though other clips have one: {_some(unscored)}. Raters are not "
+            "affected, but a model that uses scores leaves them out."
+        )
+        yield Finding("note", text, "files")
     if not any(clip["performer"] for clip in clips):
         text = (
             "No clip names its performer. If anyone is heard in several clips, add a clip table "
@@ -121,10 +128,11 @@ def _about_groups(study: Study, clips: list[dict[str, Any]]) -> Iterator[Finding
             continue
         each = min(group.clips_per_rater or missing, row["clips"] - row["complete"])
         raters = max(row["most_missing"], math.ceil(missing / each))
-        minutes = _minutes(study, each, seconds)
+        trials = _trials(study, each)
+        minutes = _minutes(study, trials, seconds)
         text = (
             f"{name} needs at least {counted(raters, 'rater')}. A rater gets up to "
-            f"{counted(each, 'trial')}, which take about {counted(minutes, 'minute')} if a "
+            f"{counted(trials, 'trial')}, which take about {counted(minutes, 'minute')} if a "
             f"question takes {SECONDS_TO_ANSWER} seconds and nothing is replayed."
         )
         yield Finding("note", text, "groups")
@@ -170,10 +178,13 @@ def _trial_seconds(study: Study, clips: list[dict[str, Any]]) -> float:
     return sounds * fmean(clip["duration"] for clip in rated) + SECONDS_TO_ANSWER * len(study.asked)
 
 
-def _minutes(study: Study, ratings: int, trial_seconds: float) -> int:
+def _trials(study: Study, ratings: int) -> int:
     quality = study.quality
     trials = ratings + len(study.training) + min(len(study.gold), ratings // quality["gold_every"])
-    trials += ratings // quality["repeat_every"] if quality["repeat_every"] else 0
+    return trials + (ratings // quality["repeat_every"] if quality["repeat_every"] else 0)
+
+
+def _minutes(study: Study, trials: int, trial_seconds: float) -> int:
     items = len(study.items_of("questionnaire") + study.items_of("closing_questionnaire"))
     steps = {"consent": 1, "item": items} | {s: study.steps[s] for s in ("volume", "headphones")}
     before_and_after = sum(STEP_SECONDS[step] * times for step, times in steps.items())

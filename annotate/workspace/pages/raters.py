@@ -15,6 +15,8 @@ from annotate.workspace.access import researcher, study_page
 from annotate.workspace.focus import focus_of
 
 RATERS_A_PAGE = 50
+_SHARES = {"consistency": "Same on repeats", "gold_accuracy": "Right on gold"}
+_DISTANCES = {"repeat_gap": "Points off on repeats", "gold_gap": "Points off on gold"}
 
 
 @require_safe
@@ -25,15 +27,18 @@ def rater_list(request: HttpRequest, study: Study) -> HttpResponse:
     chosen = chosen_raters(study, report, request.GET)
     page = Paginator(chosen, RATERS_A_PAGE).get_page(request.GET.get("page"))
     rows = rater_rows(list(page), report)
+    measured = {key for row in rows for key, value in row["found"].items() if value is not None}
+    # On a scale an answer one point off is no mistake, so the distance says more than the share.
+    checks = _DISTANCES if measured & _DISTANCES.keys() else _SHARES
+    checks = {key: title for key, title in checks.items() if key in measured}
     context = {
         "study": study,
         "focus": focus,
         "report": report,
         "page": page,
-        "rows": rows,
-        "measured": {
-            key for row in rows for key, value in row["found"].items() if value is not None
-        },
+        "rows": [row | {"checks": [row["found"].get(key) for key in checks]} for row in rows],
+        "measured": measured,
+        "checks": checks.items(),
     }
     return render(request, "results/raters.html", context)
 

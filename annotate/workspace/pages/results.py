@@ -13,7 +13,7 @@ from annotate.results.layout import laid_out
 from annotate.results.models import Report
 from annotate.results.records import WITH_PREDICTIONS, latest_comparison
 from annotate.results.reports import figure_file
-from annotate.results.training import can_learn_from
+from annotate.results.training import compares_by_itself
 from annotate.results.viewpoint import MODEL, Viewpoint
 from annotate.studies.models import Study
 from annotate.studies.questions import KINDS
@@ -51,9 +51,9 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         "focus": focus,
         "question": focus.question,
         "report": report,
-        "choices": _choices(focus),
+        "choices": _choices(focus, report),
         "usual": focus.viewpoint == Viewpoint(topic=focus.viewpoint.topic),
-        "learnable": can_learn_from(focus.question),
+        "learnable": run or compares_by_itself(focus.question),
         "run": run,
         "run_is_stale": run and run.result and run.revision != revision_of(study),
         "models": run and run.result and run_shown(study, run, most_rows=MOST_ROWS),
@@ -62,7 +62,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "results/results.html", context)
 
 
-def _choices(focus: Focus) -> dict[str, Any]:
+def _choices(focus: Focus, report: Report) -> dict[str, Any]:
     question, study = focus.question, focus.question.study
     groups = [group.name for group in study.groups.all()]
     runs = question.runs.filter(experiment__in=WITH_PREDICTIONS).exclude(result="")
@@ -71,7 +71,7 @@ def _choices(focus: Focus) -> dict[str, Any]:
     one_clip = bool(KINDS[question.kind].level) and not KINDS[question.kind].compares
     return {
         "sources": [
-            *groups,
+            *dict.fromkeys([*groups, *(name for name, _ in report.clips.get("labels", []))]),
             *["+".join(groups)] * (len(groups) > 1),
             *(f"{MODEL}{number}" for number in runs.values_list("pk", flat=True)[:20]),
         ],

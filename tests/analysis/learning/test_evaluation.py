@@ -117,6 +117,6 @@ def test_missing_descriptors_are_filled_or_left_out_and_said():
     assert (report.data["clips"], report.data["descriptors"]) == (58, 4)
     assert report.headline[0]["value"] > 0.8
     notes = " ".join(report.notes)
-    assert "2 clips without descriptors: “clip009”, “clip059”" in notes
+    assert "2 clips with none of these descriptors: “clip009”, “clip059”" in notes
     assert "missing for 5 clips" in notes
     assert "“never”" in notes

@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import shlex
 import zipfile
 
 import pandas as pd
@@ -28,7 +29,7 @@ def prepared(client, study, kind):
 
 def test_the_report_needs_nothing_else_and_says_what_was_done(choir, owner):
     report = prepared(owner, choir, "html").decode()
-    assert set(re.findall(r'(?:src|href)="(\w*)', report)) == {"data"}
+    assert set(re.findall(r'(?:src|href)="(#|\w*)', report)) == {"data", "#"}
     assert "<script" not in report
     assert "<i>" not in report
     for words in (
@@ -36,6 +37,8 @@ def test_the_report_needs_nothing_else_and_says_what_was_done(choir, owner):
         "The material was 18 clips by 18 performers",
         "The group “expert” had 3 raters (all gave their votes elsewhere)",
         "Trained on volunteer",
+        "Cohen&#x27;s kappa and an exact McNemar test",
+        "trained on the majority labels",
         "kept each performer&#x27;s clips together",
     ):
         assert words in report
@@ -44,7 +47,7 @@ def test_the_report_needs_nothing_else_and_says_what_was_done(choir, owner):
 
 @pytest.mark.usefixtures("no_figures")
 def test_the_zip_gives_the_same_numbers_on_files_and_rebuilds_the_study(
-    choir, owner, earpanel, tmp_path
+    choir, owner, earpanel, tmp_path, monkeypatch
 ):
     (tmp_path / "all.zip").write_bytes(prepared(owner, choir, "zip"))
     with zipfile.ZipFile(tmp_path / "all.zip") as bundle:
@@ -54,17 +57,17 @@ def test_the_zip_gives_the_same_numbers_on_files_and_rebuilds_the_study(
     for name in ("votes.csv", "raters.csv", "clips.csv", "descriptors.csv"):
         assert codebook[name] == list(pd.read_csv(out / name))
 
-    def command(*words):
-        return json.loads(earpanel(*words, "--json").stdout)
+    def command(name):
+        line = re.search(f"earpanel ({name} .*)", (out / "README.txt").read_text())[1]
+        return json.loads(earpanel(*shlex.split(line), "--json").stdout)
 
-    votes, report = out / "votes.csv", choir.questions.get().reports.get()
+    monkeypatch.chdir(out)
+    report = choir.questions.get().reports.get()
     site = {section["name"]: section.get("data") for section in report.sections}
-    assert command("agreement", votes)["coefficients"] == site["agreement"]["coefficients"]
-    crossed = command("contingency", votes, "--rows", "expert", "--columns", "volunteer")
+    assert command("agreement")["coefficients"] == site["agreement"]["coefficients"]
+    crossed = command("contingency")
     assert (crossed["table"], crossed["cohen_kappa"]) == (TABLE, site["contingency"]["cohen_kappa"])
-    sides = ("--groups", "expert,volunteer", "--clips", out / "clips.csv")
-    compared = command("compare", out / "descriptors.csv", votes, *sides)
-    assert compared["matrix"] == result_of(Run.objects.get())["matrix"]
+    assert command("compare")["matrix"] == result_of(Run.objects.get())["matrix"]
 
     rebuilt = create_study(tmp_path / "all.zip")
     assert definition_of(rebuilt)["questions"] == definition_of(choir)["questions"]

@@ -1,11 +1,13 @@
 import json
 
+import pandas as pd
 import pytest
 from django.core.files.storage import default_storage
 
 from analysis.learning.model import Model
 from annotate.results.models import Run
 from annotate.results.records import result_of
+from annotate.results.usual_descriptors import usual_descriptors
 from tests.choir_study import body, work
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -39,11 +41,11 @@ def test_the_first_comparison_needs_no_click(choir, owner):
 
 def test_a_run_keeps_its_votes_is_marked_by_newer_ones_and_repeats_exactly(choir, owner, listener):
     first = start(owner, choir, "compare")
-    assert "newer votes exist" not in owner.get(first.get_absolute_url()).text
+    assert "votes or clips have changed" not in owner.get(first.get_absolute_url()).text
     work("intake")
     rater = listener(choir)
     rater.finish("bad")
-    assert "newer votes exist" in owner.get(f"/studies/{choir.slug}/runs/").text
+    assert "votes or clips have changed" in owner.get(f"/studies/{choir.slug}/runs/").text
 
     repeat = again(owner, first, exactly="")
     assert "gave exactly the same result" in owner.get(repeat.get_absolute_url()).text
@@ -75,6 +77,21 @@ def test_the_other_experiments_are_one_click(choir, owner):
         run = start(owner, choir, experiment, descriptors="tuning", **form)
         page = owner.get(run.get_absolute_url())
         assert page.context["models"]["experiment"] == experiment
+    assert (
+        "tuning · descriptors: tuning · 3 folds" in owner.get(f"/studies/{choir.slug}/runs/").text
+    )
+
+
+def test_rhythm_and_tone_are_not_learnt_from_intonation(choir, owner):
+    choir.questions.update(name="tone_quality")
+    assert "only in audio" in start(owner, choir, "compare").job.error
+
+    table = pd.DataFrame({"N19": [1, 2], "score_rhythm_error": [1, 2], "ring": [1, 2]})
+    assert "score_rhythm_error" in usual_descriptors("rhythmic_accuracy", table)
+    assert usual_descriptors("tone_quality", table) == ("timbre",)
+    assert usual_descriptors("pitch_and_rhythm", table) == ()
+    assert usual_descriptors("semitones", table) == ()
+    assert "N19" in usual_descriptors("timing", table.assign(score_rhythm_error=[1, None]))
 
 
 def test_a_run_that_cannot_work_says_why(choir, owner):

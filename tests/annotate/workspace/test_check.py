@@ -57,3 +57,11 @@ def test_too_few_personal_links_are_noticed(make_study):
 def test_a_gold_clip_that_is_not_there_is_named(make_study):
     study = make_study(more={"gold": [{"clip": "lost", "answers": {"tuning": "bad"}}]})
     assert "“lost” is not in the study" in said(study, "warning")
+
+
+def test_repeats_count_as_trials_and_a_clip_that_lacks_its_score_is_named(make_study):
+    study = make_study(more={"quality": {"repeat_every": 4}})
+    assert "score" not in said(study, "note")
+    study.clips.exclude(name="secret-2").update(score="tune.mid")
+    assert "though other clips have one: secret-2." in said(study, "note")
+    assert "up to 5 trials" in said(study, "note")
