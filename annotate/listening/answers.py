@@ -164,7 +164,7 @@ def _store(
     sql.insert(votes)
     rater.revision += 1
     if trial.expected and excluded != AFTER_CLOSING:
-        correct = lineups.matches(study, trial.expected, labels)
+        correct = lineups.matches(study, trial, labels)
         if mistakes := _MISTAKES.get(trial.purpose):
             vars(rater)[mistakes] += (correct is False) - (trial.correct is False)
         sql.change(trial, correct=correct)

@@ -74,8 +74,9 @@ def for_repeat(rater: Rater, first: Trial) -> OpenTrial:
     return made
 
 
-def matches(study: Study, expected: dict[str, Any], labels: dict[str, list[str]]) -> bool | None:
+def matches(study: Study, trial: Trial, labels: dict[str, list[str]]) -> bool | None:
     """Whether an answer is as expected, or None if nothing was expected of what it answers."""
+    expected = trial.expected or {}
     verdicts = [
         given[known - 1] in _WINNING
         if KINDS[question.kind].compares
@@ -83,7 +84,11 @@ def matches(study: Study, expected: dict[str, Any], labels: dict[str, list[str]]
         for question in study.asked
         if (given := labels.get(question.name)) and (known := expected.get(question.name))
     ]
-    return all(verdicts) if verdicts else None
+    if not verdicts:
+        return None
+    # On a screen of several scales, even a careful rater often strays on one.
+    is_repeat = trial.purpose == Trial.Purpose.REPEAT
+    return 2 * sum(verdicts) > len(verdicts) if is_repeat else all(verdicts)
 
 
 def _choosing(study: Study) -> list[Question]:

@@ -151,3 +151,20 @@ def test_an_excluded_raters_votes_are_marked_and_come_back(make_study, listener)
     listener(study).finish()
     include(rater.row)
     assert vote_table(study.asked)["excluded"].tolist() == [""] * 4
+
+
+@pytest.mark.parametrize(("strays", "changed"), [(1, 0), (2, 1)])
+def test_a_repeat_of_four_scales_is_changed_once_half_of_them_are(
+    make_study, listener, strays, changed
+):
+    scale = {"prompt": "?", "kind": "scale", "options": [1, 2, 3, 4, 5]}
+    questions = [{"name": name, **scale} for name in "abcd"]
+    rater = listener(make_study(questions=questions, more={"quality": {"repeat_every": 3}}))
+    heard = set()
+    while rater.trials:
+        [clip] = rater.clips
+        rater.answer(
+            dict.fromkeys("abcd", 1) | dict.fromkeys("abcd"[: strays * (clip in heard)], 5)
+        )
+        heard.add(clip)
+    assert (rater.row.repeats, rater.row.changed_repeats) == (1, changed)
