@@ -82,7 +82,7 @@ PERFORMANCE = [
 ]
 
 SCORE = [
-    _score("S1", "share", "Inserted notes, over the score's notes that the take covers.", "lower"),
+    _score("S1", "share", "Inserted notes, over the notes in the score.", "lower"),
     *_over_notes(_score("S2", "semitones", "A note's mean distance from the score", "lower")),
     *_over_notes(_score("S6", "semitones",
                         "Standard deviation of a note's distance from the score", "lower")),
@@ -91,6 +91,6 @@ SCORE = [
     _score("S14", "semitones", "Cost of the alignment for each step of its path.", "lower"),
     _score("S15", "s", "Mean distance of the alignment's path from a steady tempo.", "lower"),
     *_histogram(_score("S16", "", "Histogram of the played lengths of the commonest note value")),
-    _score("S22", "share", "Dropped notes, over the score's notes that the take covers.", "lower"),
+    _score("S22", "share", "Dropped notes, over the notes in the score.", "lower"),
 ]
 # fmt: on

@@ -23,14 +23,14 @@ def score(alignment: Alignment, contour: Contour, signal: Samples | None) -> Mea
     ]
     inserted = sum(counts_as_note(note, signal) for note in alignment.inserted)
     values = [
-        inserted / len(alignment.covered),
+        inserted / len(alignment.score.midi),
         *over_notes([distance.mean() for distance in distances]),
         *over_notes([distance.std(ddof=1) for distance in distances]),
         *over_notes([share_beyond_spread(distance) for distance in distances]),
         _cost_per_step(alignment, contour),
         _distance_from_straight(alignment),
         *histogram_shape(_lengths_of_commonest_value(alignment), 100),
-        len(alignment.dropped) / len(alignment.covered),
+        len(alignment.dropped) / len(alignment.score.midi),
     ]
     return numbered("S", 1, values)
 
