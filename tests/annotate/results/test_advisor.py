@@ -65,3 +65,5 @@ def test_the_chosen_model_gives_the_verdict_and_cannot_be_deleted(choir, owner, 
     wild = 55 * np.random.default_rng(1).permutation(np.linspace(-1, 1, 10))
     assert [ask(take=take(cents)).json()["verdict"] for cents in (0, wild)] == ["good", "bad"]
     assert "The advisor uses" in owner.post(f"{run.get_absolute_url()}delete/").text
+    page = owner.get(advisor_of(choir).get_absolute_url())
+    assert "answer to “In &lt;i&gt;tune&lt;/i&gt;?”" in page.text
