@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, IntegerField, QuerySet, Sum
+from django.db.models.functions import Cast
 
 from analysis.files.delimited import row_text
 from annotate.listening.models import Rater, Slot, Trial, Vote
@@ -44,11 +45,12 @@ COLUMNS = list(COLUMN_HELP)
 YES, NO = "yes", "no"
 
 Block = dict[str, Sequence[Any]]
-_STORED = {
-    **{name: name for name in ("trial", "clip", "label", "excluded")},
-    **{name: f"trial__{name}" for name in ("rater", "order", "purpose", "hasty")},
+_STORED: dict[str, Any] = {
+    **{name: name for name in ("clip", "label", "excluded")},
+    **{name: f"trial__{name}" for name in ("rater", "order", "purpose")},
     **{name: f"trial__{name}" for name in ("seconds", "heard_seconds", "plays")},
     "position": "slot",
+    "hasty": Cast("trial__hasty", IntegerField()),
 }
 
 
@@ -82,13 +84,14 @@ def _blocks_of(question: Question) -> Iterator[Block]:
         "level": KINDS[question.kind].level,
         "kind": question.kind,
     }
-    votes = standing_votes(question).order_by("pk").values_list(*_STORED.values())
+    stored = _STORED | ({"trial": "trial"} if study.compared_by else {})
+    votes = standing_votes(question).order_by("pk").values_list(*stored.values())
     raters: dict[int, tuple[str, ...]] = {}
     for columns in in_blocks(votes):
         if not raters:  # only now, so that those of every vote in the query are there
             raters, clips = _raters(study), _clips(study, right)
             together = _clips_together(question)
-        block: Block = dict(zip(_STORED, columns, strict=True))
+        block: Block = dict(zip(stored, columns, strict=True))
         block |= {name: [value] * len(columns[0]) for name, value in everywhere.items()}
         block |= _looked_up(block["rater"], raters, "rater", "group", "rater_excluded")
         block |= _looked_up(block["clip"], clips, "clip", "performer", "item", "condition", "gold")
