@@ -10,12 +10,12 @@ from analysis.trials.ranking import Ranking, rank
 from analysis.trials.stopped import first_votes
 from analysis.votes.regrouping import cut_scale, split_raters
 from analysis.votes.selection import select_votes
-from analysis.votes.table import Votes
+from analysis.votes.table import SUBGROUP, Votes
 from annotate.listening.models import Rater
 from annotate.listening.rater_table import rater_columns, rater_rows
 from annotate.listening.table import topics_of, vote_table
-from annotate.results.viewpoint import Viewpoint, default_sides
-from annotate.studies.models import Question
+from annotate.results.viewpoint import Viewpoint
+from annotate.studies.models import Group, Question
 from annotate.studies.questions import KINDS
 
 NO_VOTES = "Nobody has answered this question yet."
@@ -79,13 +79,26 @@ class Evidence:
 
     @cached_property
     def sides(self) -> tuple[str, str] | None:
-        voting = {name.partition(": ")[0] for name in self.votes.group_names}
-        usual = default_sides(self.question.study, [*voting, *self.votes.group_names])
-        if usual is None and len(self.votes.group_names) > 1:
-            usual = self.votes.group_names[0], self.votes.group_names[1]
-        rows, columns = usual or ("", "")
+        rows, columns = self._usual_sides() or ("", "")
         chosen = self.viewpoint.rows or rows, self.viewpoint.columns or columns
         return chosen if all(chosen) else None
+
+    def _usual_sides(self) -> tuple[str, str] | None:
+        """Of the groups that have votes: the experts, and all the others together."""
+        names = self.votes.group_names
+        voting = {name.partition(SUBGROUP)[0] for name in names}
+        groups = [group for group in self.question.study.groups.all() if group.name in voting]
+        if len(groups) < 2:
+            return (names[0], names[1]) if len(names) > 1 else None
+        called_experts = {name.partition(SUBGROUP)[0] for name in self.votes.expert_groups}
+        candidates = (
+            [group for group in groups if group.name in called_experts],
+            [group for group in groups if group.access == Group.Access.INVITE],
+            groups[:1],
+        )
+        experts = next(each for each in candidates if 0 < len(each) < len(groups))
+        others = [group for group in groups if group not in experts]
+        return "+".join(g.name for g in experts), "+".join(g.name for g in others)
 
     def select(self, frame: pd.DataFrame) -> Votes:
         view = self.viewpoint

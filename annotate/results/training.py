@@ -132,6 +132,8 @@ def _take_record(run: Run, progress: Progress) -> None:
         if evidence.sides is None:
             raise EarpanelError("A comparison needs votes from two groups.")
         groups = list(evidence.sides)
+    elif not groups and evidence.sides:
+        groups = [evidence.sides[1]]
     heard: dict[str, Any] = (
         {"contours": measuring.contours(study)}
         if run.experiment == "search"

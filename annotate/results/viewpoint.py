@@ -1,11 +1,11 @@
 """The choices with which a question's results are looked at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from urllib.parse import parse_qsl, urlencode
 
 from annotate.listening.table import topics_of
-from annotate.studies.models import NAME_LENGTH, Group, Question, Study
+from annotate.studies.models import NAME_LENGTH, Question, Study
 
 MODEL = "model "
 
@@ -46,18 +46,3 @@ def usual_viewpoints(study: Study) -> list[tuple[Question, Viewpoint]]:
         for question in study.asked
         for place, topic in enumerate(topics_of(question))
     ]
-
-
-def default_sides(study: Study, voting: Sequence[str]) -> tuple[str, str] | None:
-    """Of the groups that have votes: the experts, and all the others together."""
-    groups = [group for group in study.groups.all() if group.name in voting]
-    if len(groups) < 2:
-        return None
-    experts = min(
-        groups,
-        key=lambda group: (
-            not group.name.casefold().startswith("expert"),
-            group.access != Group.Access.INVITE,
-        ),
-    )
-    return experts.name, "+".join(group.name for group in groups if group != experts)

@@ -79,7 +79,7 @@ class RunForm(forms.Form):
             del self.fields["cut"]
 
     def settings(self, experiment: str) -> dict[str, Any]:
-        """As `result_actions.start_run` takes them."""
+        """As `actions.results.start_run` takes them."""
         given = {
             name: value for name, value in self.cleaned_data.items() if value not in ("", None)
         }

@@ -14,7 +14,7 @@ from annotate.listening.table import marked_passages
 from annotate.results import inspecting, measuring
 from annotate.results.clip_list import SORTS, chosen_clips, clip_rows
 from annotate.studies.models import Clip
-from annotate.workspace import result_actions
+from annotate.workspace.actions import results as actions
 from annotate.workspace.actions.files import remove_clips
 from annotate.workspace.api.base import JobOut, StudyView, nothing
 from annotate.workspace.api.results import FOCUS
@@ -122,7 +122,7 @@ class ClipView(StudyView):
     @extend_schema(request=Tracking, responses=ClipOut)
     def patch(self, request: Request, slug: str, number: int) -> Response:
         """Track a clip's pitch again, with settings of its own."""
-        result_actions.retrack(self.user, clip := self.clip(number), self.given(Tracking)["pitch"])
+        actions.retrack(self.user, clip := self.clip(number), self.given(Tracking)["pitch"])
         return self.shown(ClipOut, clip)
 
     @extend_schema(responses={204: None})

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotate.listening.models import Rater
 from annotate.listening.rater_table import RATER_HELP
 from annotate.results.rater_list import chosen_raters, rater_rows
-from annotate.workspace import result_actions
+from annotate.workspace.actions import results as actions
 from annotate.workspace.api.base import StudyView, nothing
 from annotate.workspace.api.clips import SEARCH
 from annotate.workspace.api.results import FOCUS
@@ -59,11 +59,11 @@ class ExclusionView(StudyView):
     @extend_schema(request=Exclusion, responses={204: None})
     def put(self, request: Request, slug: str, number: int) -> Response:
         """Leave a rater's votes out of the results, and open their places to others."""
-        result_actions.exclude_rater(self.user, self.rater(number), self.given(Exclusion)["reason"])
+        actions.exclude_rater(self.user, self.rater(number), self.given(Exclusion)["reason"])
         return nothing()
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, number: int) -> Response:
         """Count an excluded rater's votes again."""
-        result_actions.include_rater(self.user, self.rater(number))
+        actions.include_rater(self.user, self.rater(number))
         return nothing()

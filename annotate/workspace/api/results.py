@@ -19,7 +19,7 @@ from annotate.results.models import Advisor, Run
 from annotate.results.training import EXPERIMENTS
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.sections import Section
-from annotate.workspace import result_actions
+from annotate.workspace.actions import results as actions
 from annotate.workspace.addresses import public_url
 from annotate.workspace.api.base import JobOut, StudyView, nothing, status_of
 from annotate.workspace.focus import focus_of
@@ -167,7 +167,7 @@ class RunsView(StudyView):
             raise EarpanelError(f"The question's topics are: {', '.join(topics)}.")
         view = Viewpoint(topic="" if topic == topics[0] else topic, cut=given.get("cut", ""))
         settings = {"groups": given["groups"], "recipe": given["recipe"], "view": str(view)}
-        run = result_actions.start_run(self.user, question, given["experiment"], **settings)
+        run = actions.start_run(self.user, question, given["experiment"], **settings)
         return self.shown(RunOut, run, HTTPStatus.ACCEPTED)
 
 
@@ -186,7 +186,7 @@ class RunView(StudyView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, number: int) -> Response:
         """Delete a run and its record."""
-        result_actions.delete_run(self.user, run_of(self.study, number))
+        actions.delete_run(self.user, run_of(self.study, number))
         return nothing()
 
 
@@ -196,9 +196,7 @@ class RunAgainView(StudyView):
     @extend_schema(request=Again, responses={202: RunOut})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Retrain a run on the latest votes, or repeat it exactly."""
-        again = (
-            result_actions.repeat_run if self.given(Again)["exactly"] else result_actions.retrain
-        )
+        again = actions.repeat_run if self.given(Again)["exactly"] else actions.retrain
         return self.shown(RunOut, again(self.user, run_of(self.study, number)), HTTPStatus.ACCEPTED)
 
 
@@ -216,5 +214,5 @@ class AdvisorView(StudyView):
         given = self.given(AdvisorSettings)
         runs = Run.objects.filter(question__study=self.study)
         run = None if given["run_id"] is None else get_object_or_404(runs, pk=given["run_id"])
-        advisor = result_actions.set_advisor(self.user, self.study, run=run, open=given["open"])
+        advisor = actions.set_advisor(self.user, self.study, run=run, open=given["open"])
         return self.shown(AdvisorOut, advisor)

@@ -20,8 +20,8 @@ from annotate.results.advisor import MAX_SECONDS, advise_on, advisor_of, scores_
 from annotate.results.models import Advisor, Run
 from annotate.studies.models import Study
 from annotate.teams.members import studies_of
-from annotate.workspace import result_actions
 from annotate.workspace.access import researcher, study_page
+from annotate.workspace.actions import results as actions
 from annotate.workspace.addresses import public_url
 
 
@@ -73,7 +73,7 @@ def advisor_settings(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         number = request.POST.get("run", "")[:12]
         run = get_object_or_404(models, pk=number) if number.isdecimal() else None
-        result_actions.set_advisor(researcher(request), study, run=run, open="open" in request.POST)
+        actions.set_advisor(researcher(request), study, run=run, open="open" in request.POST)
         messages.success(request, "The advisor's settings are saved.")
         return redirect("advisor-settings", study.slug)
     advisor = advisor_of(study)

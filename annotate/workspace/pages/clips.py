@@ -18,8 +18,8 @@ from annotate.results.clip_list import SORTS, chosen_clips, clip_rows
 from annotate.results.models import Inspection
 from annotate.studies.models import Clip, Study
 from annotate.studies.sound import sound_response, stored_response
-from annotate.workspace import result_actions
 from annotate.workspace.access import researcher, study_page
+from annotate.workspace.actions import results as actions
 from annotate.workspace.downloads import download, figure_format
 from annotate.workspace.focus import focus_of
 
@@ -108,7 +108,7 @@ def _retracked(request: HttpRequest, clip: Clip, form: PitchForm) -> bool:
         usual = PitchSettings.from_dict(clip.study.pitch).to_dict()
         own = {name: value for name, value in form.cleaned_data.items() if value != usual[name]}
     try:
-        result_actions.retrack(researcher(request), clip, own)
+        actions.retrack(researcher(request), clip, own)
     except EarpanelError as error:
         form.add_error(None, str(error))
     return not (own and form.errors)

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from annotate.listening.models import Rater
 from annotate.results.rater_list import chosen_raters, rater_rows
 from annotate.studies.models import Study
-from annotate.workspace import result_actions
 from annotate.workspace.access import researcher, study_page
+from annotate.workspace.actions import results as actions
 from annotate.workspace.focus import focus_of
 
 RATERS_A_PAGE = 50
@@ -48,10 +48,10 @@ def rater_list(request: HttpRequest, study: Study) -> HttpResponse:
 def exclusion(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     rater = get_object_or_404(Rater, group__study=study, pk=number)
     if "undo" in request.POST:
-        result_actions.include_rater(researcher(request), rater)
+        actions.include_rater(researcher(request), rater)
         messages.success(request, f"The votes of {rater.name} count again.")
     else:
         reason = request.POST.get("reason", "").replace("\0", "")[:500]
-        result_actions.exclude_rater(researcher(request), rater, reason)
+        actions.exclude_rater(researcher(request), rater, reason)
         messages.success(request, f"{rater.name} is excluded. Their votes are kept.")
     return redirect(f"{reverse('raters', args=[study.slug])}?{request.GET.urlencode()}")

@@ -17,8 +17,8 @@ from annotate.results.models import Run
 from annotate.results.training import can_learn_from
 from annotate.studies.models import Study
 from annotate.teams.models import Role
-from annotate.workspace import result_actions
 from annotate.workspace.access import researcher, study_page
+from annotate.workspace.actions import results as actions
 from annotate.workspace.downloads import download, figure_format, table_download
 from annotate.workspace.focus import focus_of
 from annotate.workspace.run_form import RunForm
@@ -47,7 +47,7 @@ def run_list(request: HttpRequest, study: Study) -> HttpResponse:
         settings = form.settings(experiment)
         if experiment == "evaluate" and not settings["recipe"]["classifiers"]:
             settings["recipe"]["classifiers"] = ["all"]
-        run = result_actions.start_run(researcher(request), focus.question, experiment, **settings)
+        run = actions.start_run(researcher(request), focus.question, experiment, **settings)
         return redirect("run", study.slug, run.pk)
     runs = Run.objects.filter(question__study=study).select_related("job", "question")
     context = {
@@ -90,7 +90,7 @@ def run_page(request: HttpRequest, study: Study, number: int) -> HttpResponse:
 @require_POST
 @study_page()
 def run_again(request: HttpRequest, study: Study, number: int) -> HttpResponse:
-    again = result_actions.repeat_run if "exactly" in request.POST else result_actions.retrain
+    again = actions.repeat_run if "exactly" in request.POST else actions.retrain
     run = again(researcher(request), run_of(study, number))
     if "back" in request.POST:
         return redirect(
@@ -105,7 +105,7 @@ def delete_run(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     run = run_of(study, number)
     if request.method != "POST":
         return render(request, "results/delete_run.html", {"study": study, "run": run})
-    result_actions.delete_run(researcher(request), run)
+    actions.delete_run(researcher(request), run)
     return redirect("runs", study.slug)
 
 

@@ -9,7 +9,9 @@ from django.test.utils import CaptureQueriesContext
 
 from annotate.listening.models import Rater
 from annotate.listening.table import vote_table
+from annotate.results.evidence import Evidence
 from annotate.results.models import Report
+from annotate.results.viewpoint import Viewpoint
 from tests.annotate.conftest import TUNING
 from tests.choir_study import TABLE, body, work
 
@@ -164,3 +166,19 @@ def test_pages_ask_no_more_of_the_database_as_a_study_grows(choir, make_study, o
                 body(owner.get(f"/studies/{study.slug}/{tab}/"))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(
+    ("invited", "names", "sides"),
+    [
+        ("", ["public", "experts", "Expert guests"], ("experts+Expert guests", "public")),
+        ("teachers", ["pupils", "teachers", "parents"], ("teachers", "pupils+parents")),
+        ("", ["north", "south"], ("north", "south")),
+    ],
+)
+def test_no_expert_is_counted_with_the_crowd(make_study, listener, invited, names, sides):
+    access = {name: "invite" if name == invited else "link" for name in names}
+    study = make_study(groups={n: {"votes_per_clip": 1, "access": access[n]} for n in names})
+    for name in names:
+        listener(study, name).finish()
+    assert Evidence(study.asked[0], Viewpoint()).sides == sides
