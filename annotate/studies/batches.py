@@ -33,7 +33,7 @@ def insert_columns(model: type[Model], columns: Mapping[str, Sequence[Any]], **s
     Every row has the values in `same`, and the defaults of the remaining fields.
     """
     example, quote = model(**same), connection.ops.quote_name
-    rest = {
+    rest: dict[Any, Any] = {
         field.column: field.get_db_prep_save(field.pre_save(example, True), connection)
         for field in model._meta.concrete_fields
         if not (field.primary_key or field.column in columns)
