@@ -211,7 +211,7 @@ JOB_KINDS = {
     "export": ("training", "annotate.archive.exports.prepare"),
 }
 # How long a page waits for its job before it shows a progress bar instead.
-PAGE_PATIENCE_SECONDS = 3.0
+PAGE_PATIENCE_SECONDS = env.float("EARPANEL_PATIENCE_SECONDS", 3.0)
 # On the whole site these run one at a time, in order: votes may be for the clips sent before them.
 JOB_KINDS_IN_TURN = ["upload"]
 JOB_THREADS = max(1, env.int("EARPANEL_JOB_THREADS", min(os.cpu_count() or 1, 8)))

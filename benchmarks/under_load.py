@@ -114,6 +114,7 @@ def main() -> None:
             "Backup": lambda: site.run("backup", folder / "site.zip"),
         }
         rows = [crowd.during(what, work) for what, work in works.items()]
+        assert not (failed := site.rows("SELECT error FROM jobs_job WHERE error <> ''")), failed
         stored = site.value("SELECT COUNT(*) FROM listening_trial WHERE answered_at IS NOT NULL")
     columns = ["Meanwhile", "Its seconds", "Votes", "Median ms", "p95 ms", "Slowest ms"]
     print_table(f"A vote, on {'PostgreSQL' if database else 'SQLite'}; {hardware()}", columns, rows)

@@ -7,10 +7,12 @@ import pytest
 from django.core.management import call_command
 
 from annotate.studies.models import Study
+from tests.operations.keep_release import RELEASES
 from tests.operations.people import Rater, acknowledged_votes, stored_votes, write_study
 from tests.served import Site
 from tests.services import new_database
 
+KEPT = max(RELEASES.glob("*.zip"))
 # Counts that a vote changes along with its own row, and that differ if tables are read apart.
 OUT_OF_STEP = """
 SELECT id FROM listening_rater r WHERE link_id IS NOT NULL AND answered <> (
@@ -23,7 +25,7 @@ SELECT id FROM listening_rater r WHERE link_id IS NOT NULL AND answered <> (
 def live(tmp_path_factory):
     """A site, a backup taken while people were rating on it, and the votes before and after."""
     folder = tmp_path_factory.mktemp("live")
-    with Site(folder / "home", DATABASE_URL="", EARPANEL_JOB_THREADS="1") as site:
+    with Site(folder / "home", EARPANEL_JOB_THREADS="1") as site:
         study = site.create(write_study(folder, clips=6, votes_per_clip=10_000, voted=True))
         site.start("serve", "--no-workers")
         raters, done = [], threading.Event()
@@ -84,8 +86,9 @@ def test_restoring_never_overwrites_a_site(live):
 
 
 @pytest.mark.services
-def test_a_site_moves_to_postgresql_and_back_unchanged(live, new_site, postgres, tmp_path):
-    site = live[0]
+def test_a_site_moves_to_postgresql_and_back_unchanged(new_site, postgres, tmp_path):
+    site = new_site(DATABASE_URL="")
+    site.run("restore", KEPT)
     moved = new_site("moved", DATABASE_URL=new_database(postgres))
     back = new_site("back", DATABASE_URL="")
     moved.run("study", "list")  # a site that was only opened is still empty
@@ -95,18 +98,18 @@ def test_a_site_moves_to_postgresql_and_back_unchanged(live, new_site, postgres,
     assert tables_of(back) == tables_of(site)
     assert files_of(back) == files_of(site)
 
-    link = json.loads(moved.run("study", "links", "tuning").stdout)["links"]["volunteer"]
+    link = f"/join/{json.loads(KEPT.with_suffix('.json').read_text())['link']}/"
     moved.start("serve", "--no-workers")
     newcomer = Rater(moved.url, link).join()
     newcomer.finish()
-    assert stored_votes(moved) == sorted([*live[3], *newcomer.acknowledged.items()])
+    assert stored_votes(moved) == sorted([*stored_votes(site), *newcomer.acknowledged.items()])
 
 
 @pytest.mark.services
-def test_an_older_database_is_backed_up_before_it_is_migrated(live, new_site):
+def test_an_older_database_is_backed_up_before_it_is_migrated(new_site):
     applied = "SELECT app, name FROM django_migrations ORDER BY app, name"
     old, again = new_site("old"), new_site("again")
-    old.run("restore", live[1])
+    old.run("restore", KEPT)
     newest = old.rows(applied)
     old.run("django", "migrate", "sessions", "zero")
     assert "It is kept as it was in" in old.run("study", "list").stderr

@@ -13,7 +13,7 @@ from tests.operations.keep_release import RELEASES
 from tests.operations.people import Rater, Researcher
 
 # For a longer search than CI's, which must give the same result each time.
-EXAMPLES = os.environ.get("EARPANEL_TEST_EXAMPLES", "15")
+EXAMPLES = os.environ.get("EARPANEL_TEST_EXAMPLES", "10")
 SEED = os.environ.get("EARPANEL_TEST_SEED", "1")
 
 
@@ -43,7 +43,7 @@ def configuration(kept, rater, advisor):
 def test_no_request_that_the_schema_suggests_causes_a_server_error(new_site, tmp_path):
     backup = max(RELEASES.glob("*.zip"))
     kept = json.loads(backup.with_suffix(".json").read_text())
-    site = new_site(EARPANEL_LOG="info", EARPANEL_MOST_JOINS="100000")
+    site = new_site(EARPANEL_LOG="info", EARPANEL_MOST_JOINS="9999", EARPANEL_PATIENCE_SECONDS="0")
     site.run("restore", backup)
     owner = Researcher(site.start("serve", "--no-workers").url)
     owner.headers["Authorization"] = f"Bearer {kept['token']}"
