@@ -50,7 +50,7 @@ class Crowd:
     def _rate(self, number: int, done: threading.Event) -> list[float]:
         waits, pauses = [], np.random.default_rng(number)
         rater = Rater(self.site.url, self.link).join()
-        while not done.wait(pauses.uniform(0, 2 * SECONDS_BETWEEN_ANSWERS)):
+        while not done.wait(pauses.uniform(0, 2 * SECONDS_BETWEEN_ANSWERS)) or not waits:
             if not rater.standing["trials"]:
                 rater = Rater(self.site.url, self.link).join()
             start = time.monotonic()
