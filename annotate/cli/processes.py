@@ -61,11 +61,12 @@ def run_web(host: str, port: int, *, processes: int, when_ready: Callable[[], No
 
 
 @contextmanager
-def workers(queues: Iterable[str]) -> Iterator[None]:
-    """Keep a worker running for each queue, starting it again whenever it dies."""
+def workers(queues: Iterable[str], *, after: float = 0) -> Iterator[None]:
+    """Keep a worker running for each queue, from `after` seconds on, and again when it dies."""
     stopping = threading.Event()
 
     def keep_running(queue: str) -> None:
+        stopping.wait(after)
         while not stopping.is_set():
             try:
                 _run_worker(queue, stopping)

@@ -33,16 +33,25 @@ def open_site_at(host: str, port: int) -> None:
 
 
 def serve(
-    host: str, port: int, *, web_processes: int, links: dict[str, str], workers: bool = True
+    host: str,
+    port: int,
+    *,
+    web_processes: int,
+    links: dict[str, str],
+    workers: bool = True,
+    head_start: float = 0,
 ) -> None:
-    """Run the site and its workers, and print `links` (paths, by title) once they work."""
+    """Run the site and its workers, and print `links` (paths, by title) once they work.
+
+    For the seconds of its `head_start`, the web server has the cores to itself.
+    """
     from annotate.jobs.queue import queue_names
 
     width = max(map(len, links), default=0) + 1
     lines = [f"Earpanel is running at {site_url('/')}"]
     lines += [f"  {title + ':':{width}} {site_url(path)}" for title, path in links.items()]
     lines.append("Ctrl-C stops it.")
-    with processes.workers(queue_names() if workers else []):
+    with processes.workers(queue_names() if workers else [], after=head_start):
         processes.run_web(
             _ip(host),
             port,

@@ -26,4 +26,4 @@ def command(host: str, port: int) -> None:
     for group in study.groups.order_by("-pk"):
         if link := group.links.usable().first():
             links[f"Rate as {group.name}"] = link.get_absolute_url()
-    serve(host, port, web_processes=1, links=links)
+    serve(host, port, web_processes=1, links=links, head_start=1)
