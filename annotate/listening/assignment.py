@@ -188,11 +188,12 @@ def _least_voted(rater: Rater, *, voted: int) -> list[Candidate]:
 
 def _free_places(group: Group, clips: int) -> int:
     """The places free on that many of the emptiest clips, which bounds the cost of asking."""
-    emptiest = sql.rows(
-        f"SELECT t.taken FROM listening_tally t WHERE {_UNFILLED} ORDER BY t.taken LIMIT %s",
-        *(group.pk, group.votes_per_clip, clips),
+    ((free,),) = sql.rows(
+        "SELECT COALESCE(SUM(%s - taken), 0) FROM (SELECT t.taken FROM listening_tally t"
+        f" WHERE {_UNFILLED} ORDER BY t.taken LIMIT %s) AS emptiest",
+        *(group.votes_per_clip, group.pk, group.votes_per_clip, clips),
     )
-    return sum(group.votes_per_clip - taken for (taken,) in emptiest)
+    return int(free)
 
 
 def _clips_are_arriving(group: Group) -> bool:
