@@ -23,7 +23,8 @@ SIZES = {176: 0, 100_000: 10}
 AT_ONCE = (1, 16)
 ROUNDS = 3
 VOTES, POTATO_VOTES = 160, 48
-CROWD, SECONDS_BETWEEN_ANSWERS, ANSWERS_EACH = 500, 5, 12
+CROWD, SECONDS_BETWEEN_ANSWERS = 500, 5
+ARRIVING_SECONDS, TOGETHER_SECONDS = 30, 30
 
 
 def cpu_ms_a_vote(server: int, raters: Sequence[Rater | potato.Rater], votes: int) -> float:
@@ -36,19 +37,24 @@ def cpu_ms_a_vote(server: int, raters: Sequence[Rater | potato.Rater], votes: in
 
 
 def crowd(site: Site, link: str) -> list[object]:
-    """A wait counts from when the answer was due, so a slow server cannot thin the load."""
+    """A wait counts from when the answer was due, so a slow server cannot thin the load.
+
+    Waits are kept once everyone has arrived; errors and lost votes, from the start.
+    """
     start, errors = time.monotonic() + 2, []
-    arrivals = start + np.random.default_rng(0).uniform(0, 2 * SECONDS_BETWEEN_ANSWERS, CROWD)
+    arrivals = start + np.random.default_rng(0).uniform(0, ARRIVING_SECONDS, CROWD)
+    all_there = start + ARRIVING_SECONDS
 
     def rate(arrival: float) -> tuple[dict[str, str], list[float]]:
         time.sleep(max(0, arrival - time.monotonic()))
         rater, waits = Rater(site.url, link), []
         rater.fetch_sounds()
-        for due in arrival + SECONDS_BETWEEN_ANSWERS * np.arange(1, ANSWERS_EACH + 1):
+        for due in np.arange(arrival, all_there + TOGETHER_SECONDS, SECONDS_BETWEEN_ANSWERS)[1:]:
             time.sleep(max(0, due - time.monotonic()))
             try:
                 rater.vote()
-                waits.append(1000 * (time.monotonic() - due))
+                if due > all_there:
+                    waits.append(1000 * (time.monotonic() - due))
                 rater.fetch_sounds()
             except OSError as error:
                 errors.append(error)
@@ -106,7 +112,7 @@ def main() -> None:
                 "Slowest",
                 "Load before",
             ],
-            ([clips, *crowd(*sites[clips])] for clips in SIZES),
+            [[max(SIZES), *crowd(*sites[max(SIZES)])]],
         )
 
 
