@@ -1,5 +1,6 @@
 """The web server and the workers, each in a process that does not outlive this one."""
 
+import gc
 import logging
 import os
 import signal
@@ -113,12 +114,16 @@ def _load_application() -> Any:
     # A vote gives up the interpreter at each query, and beside a thread that is computing would
     # wait the usual 5 ms for it every time.
     sys.setswitchinterval(0.0005)
+    # What is imported stays for good, so collecting it only delays the start and, later, votes.
+    gc.disable()
     set_up_django()
     from django.core.wsgi import get_wsgi_application
     from django.urls import get_resolver
 
     application = get_wsgi_application()
     get_resolver().url_patterns  # noqa: B018 (so that the first rater does not wait for imports)
+    gc.freeze()
+    gc.enable()
     return application
 
 

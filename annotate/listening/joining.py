@@ -103,5 +103,6 @@ def _enrol(group: Group, link: Link, identity: str, recruiter_id: str) -> Rater:
 def _pseudonym(group: Group) -> str:
     """A name that nobody in the study has, since statistics take equal names for one person."""
     raters = Rater.objects.filter(group__study=group.study_id)
-    names = (f"{group.name}-{n}" for n in count(group.raters.exclude(link=None).count() + 1))
+    joined = Rater.objects.filter(link__group=group).count()
+    names = (f"{group.name}-{n}" for n in count(joined + 1))
     return next(name for name in names if not raters.filter(name=name).exists())

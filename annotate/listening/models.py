@@ -153,7 +153,9 @@ class Trial(models.Model):
             models.Index(fields=["rater", "order"], name="raters_trials"),
             models.Index(fields=["tally", "rater"], name="already_had"),
             models.Index(
-                fields=["group", "hold_until"], name="holds", condition=Q(hold_until__isnull=False)
+                fields=["group", "hold_until", "rater"],
+                name="holds",
+                condition=Q(hold_until__isnull=False),
             ),
             models.Index(fields=["group"], name="faults", condition=~Q(fault="")),
         ]

@@ -475,7 +475,7 @@ class Migration(migrations.Migration):
             model_name="trial",
             index=models.Index(
                 condition=models.Q(("hold_until__isnull", False)),
-                fields=["group", "hold_until"],
+                fields=["group", "hold_until", "rater"],
                 name="holds",
             ),
         ),
