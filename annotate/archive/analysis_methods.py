@@ -46,7 +46,7 @@ def statistics_sentences(study: Study, reports: list[Report]) -> Iterator[str]:
         labels = get_text_list([_CONSENSUS[method] for method in sorted(methods)], "or")
         yield f"Each rater counted once for a clip and question. A clip's label was {labels}."
     if made["agreement"]:
-        on = " on each clip's first votes" * bool(study.stopping.get("adaptive"))
+        on = " on each clip's first votes" * study.stopped_early
         yield f"Agreement{on} was measured by Krippendorff's alpha and others, with 95% intervals."
     yield from dict.fromkeys(_crossed(section["data"]) for section in made["contingency"])
     if any(section["data"]["performers"] for section in made["agreement"]):

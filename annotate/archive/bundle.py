@@ -24,6 +24,7 @@ from annotate.listening.table import COLUMN_HELP
 from annotate.results import measuring
 from annotate.results.models import Run
 from annotate.results.sections import table_file
+from annotate.studies.consistency import LEAST_CAP
 from annotate.studies.definition import definition_of
 from annotate.studies.models import Clip, Study
 from annotate.studies.roles import cell
@@ -79,7 +80,9 @@ def _study_file(study: Study) -> str:
         group.pop("invite", None)
     files = {"clips": FOLDER, "clip_table": "clips.csv"} if study.clips.exists() else {}
     if Vote.objects.filter(question__study=study).exists():
-        files["votes"] = "votes.csv"
+        files |= {"votes": "votes.csv", "rater_table": "raters.csv"}
+    if study.stopped_early and study.groups.filter(votes_per_clip__gte=LEAST_CAP).exists():
+        definition["stopping"]["adaptive"] = True  # so that its results allow for it too
     return tomli_w.dumps(files | definition)
 
 

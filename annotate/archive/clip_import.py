@@ -14,12 +14,12 @@ from analysis.audio.take import read_score
 from analysis.errors import EarpanelError, listed
 from analysis.progress import Progress, unwatched
 from analysis.votes.wording import counted
+from annotate.archive.images import attach_images, is_image
 from annotate.archive.models import KeptFile
 from annotate.jobs.queue import enqueue
 from annotate.listening import places
 from annotate.listening.arranging import arrange
 from annotate.studies.batches import in_batches
-from annotate.studies.images import attach_images, is_image
 from annotate.studies.intake import queue_intake
 from annotate.studies.models import NAME_LENGTH, Clip, Study
 from annotate.studies.storage import folder_of, local_copy, store_path

@@ -22,7 +22,7 @@ def _commands(result: Result) -> Iterator[list[str]]:
         screens = study.compared_by != "mushra" or study.comparison.get("post_screening", True)
         yield ["rank", "votes.csv", *["--no-screening"] * (not screens)]
         return
-    if "agreement" in made and not study.stopping.get("adaptive"):
+    if "agreement" in made and not study.stopped_early:
         yield ["agreement", "votes.csv"]
     if table := made.get("contingency"):
         yield ["contingency", "votes.csv", "--rows", table["rows"], "--columns", table["columns"]]

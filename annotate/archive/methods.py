@@ -11,6 +11,7 @@ from analysis.audio.playable import TARGET_LUFS
 from analysis.votes.wording import counted
 from annotate.archive.analysis_methods import model_sentences, quoted, statistics_sentences
 from annotate.listening.models import Rater, Trial
+from annotate.listening.revising import PROCEDURE
 from annotate.listening.standing import seconds_to_hear
 from annotate.results.models import Report, Run
 from annotate.studies.models import Clip, Question, Study
@@ -130,6 +131,11 @@ def _procedure(study: Study) -> Iterator[str]:
         )
     if study.stopping.get("adaptive"):
         yield "A clip stopped getting votes once its consensus was sure."
+    if amended := [PROCEDURE[key] for key in study.amended]:
+        yield (
+            f"After rating had begun, there were changes to {get_text_list(amended, 'and')}; this "
+            "account gives the last settings."
+        )
 
 
 def _steps_taken(study: Study) -> list[str]:

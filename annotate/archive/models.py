@@ -7,10 +7,11 @@ from annotate.studies.models import Study
 
 
 class KeptFile(models.Model):
-    """A score or a clip table, kept because the clips that it is for may arrive later."""
+    """A score, an image or a clip table, kept because its clips may arrive later."""
 
     class Role(models.TextChoices):
         SCORE = "score"
+        IMAGE = "image"
         CLIP_TABLE = "clip_table"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="kept_files")

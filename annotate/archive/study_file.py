@@ -17,18 +17,19 @@ from analysis.progress import Progress, unwatched
 from analysis.trials.questionnaire_file import read_questionnaire
 from annotate.archive.clip_import import import_clips
 from annotate.archive.deleting import erase, erase_abandoned
+from annotate.archive.images import is_image
+from annotate.archive.rater_import import import_raters
 from annotate.archive.unpacking import is_zip, unpack
 from annotate.archive.vote_import import import_votes
 from annotate.jobs.models import Job
 from annotate.jobs.running import finish_all
 from annotate.studies.building import begin_study, publish, set_state
 from annotate.studies.definition import Definition, checked
-from annotate.studies.images import is_image
 from annotate.studies.intake import intake_counts, intake_faults
 from annotate.studies.models import Study
 
 MAX_BYTES = 2**20
-FILE_KEYS = ("clips", "clip_table", "votes")
+FILE_KEYS = ("clips", "clip_table", "votes", "rater_table")
 # What a word processor or a web page puts in text that is copied from it.
 _PASTED = {
     "“": 'Text goes in straight quotes, "like this".',
@@ -41,6 +42,7 @@ class StudyFile(Definition):
     clips = serializers.CharField(required=False)
     clip_table = serializers.CharField(required=False)
     votes = serializers.CharField(required=False)
+    rater_table = serializers.CharField(required=False)
 
 
 @dataclass(frozen=True)
@@ -165,4 +167,6 @@ def _fill(
     )
     if votes := named.get("votes"):
         notes += import_votes(study, votes, name=votes.name, progress=progress)
+    if raters := named.get("rater_table"):
+        notes += import_raters(study, raters)
     return notes

@@ -30,10 +30,15 @@ def checked_votes(study: Study, rows: pd.DataFrame, notes: list[str]) -> pd.Data
     `clip` and `question` are ids. An answer about a whole comparison has `slot` 0 and `clip` 0.
     """
     rows = _tidy(study, rows, notes)
-    rows = pd.concat(_by_question(study, rows, notes)).sort_index()
+    rows = pd.concat(_by_question(study, rows, notes)).sort_index(kind="stable")
+    rows["arrival"] = range(len(rows))
     rows = _in_comparisons(study, rows) if study.compared_by else _in_trials(rows)
     rows = _without_known(study, _of_known_clips(study, rows, notes), notes)
-    rows = rows.sort_values("order", kind="stable", na_position="first")
+    rows = rows.sort_values("arrival")
+    if not study.stopped_early:  # there it matters which votes came first
+        # A batch of few raters, or of few clips, rewrites few pages of the database's indexes.
+        more_numerous = max(("rater", "subject"), key=lambda column: rows[column].nunique())
+        rows = rows.sort_values(more_numerous, kind="stable")
     rows["trial"] = pd.factorize(rows["trial"])[0]
     return rows.sort_values("trial", kind="stable")
 

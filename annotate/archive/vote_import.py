@@ -128,7 +128,10 @@ def _trials(
         columns=["rater_id", "group_id", "order"],
     )
     trials = first[["group", "rater", "purpose", "subject"]].join(who, on=["group", "rater"])
-    trials["order"] += trials.groupby("rater_id").cumcount() + 1
+    in_turn = (
+        first[["order", "arrival"]].sort_values(["order", "arrival"], na_position="first").index
+    )
+    trials["order"] += trials.loc[in_turn].groupby("rater_id").cumcount() + 1
     rating = trials[trials["purpose"].isin(_FILLS_A_PLACE)]
     trials["tally_id"] = _tallies(study, groups, rating)
     counts = (rows["excluded"] == "").groupby(rows["trial"]).any()

@@ -28,24 +28,24 @@ RATER_HELP = {
     "unheard_clips": "Trials passed on with “I can't hear this”.",
 }
 APPROVAL_COLUMNS = ("id", "outcome", "minutes")
+QUESTIONNAIRES = ("questionnaire", "closing_questionnaire")
 _COUNTS = ("golds", "gold_mistakes", "repeats", "changed_repeats", "hasty_answers", "unheard_clips")
-_QUESTIONNAIRES = ("questionnaire", "closing_questionnaire")
 
 
 def rater_columns(study: Study) -> dict[str, str]:
     """What each column of `rater_rows` means: the fixed ones, then items, then subscales."""
-    items = [item for key in _QUESTIONNAIRES for item in study.items_of(key)]
+    items = [item for key in QUESTIONNAIRES for item in study.items_of(key)]
     subscales = {
         _subscale_column(item["subscale"]): "The mean of its items, reverse-keyed ones turned over."
         for item in items
         if item["subscale"]
     }
-    return RATER_HELP | {_item_column(item["name"]): item["prompt"] for item in items} | subscales
+    return RATER_HELP | {item_column(item["name"]): item["prompt"] for item in items} | subscales
 
 
 def rater_rows(study: Study) -> list[dict[str, Any]]:
     """One row a rater, from one query. What is not known is None."""
-    items = [item for key in _QUESTIONNAIRES for item in study.items_of(key)]
+    items = [item for key in QUESTIONNAIRES for item in study.items_of(key)]
     raters = Rater.objects.filter(group__study=study).defer("consent").order_by("pk")
     rows = []
     for rater in raters.annotate(group_name=F("group__name")):
@@ -64,7 +64,7 @@ def rater_rows(study: Study) -> list[dict[str, Any]]:
                 "headphones": _headphone_result(rater.headphone_scores),
                 "headphone_scores": " ".join(map(str, rater.headphone_scores)) or None,
                 **{count: getattr(rater, count) for count in _COUNTS},
-                **{_item_column(item["name"]): answers.get(item["name"]) for item in items},
+                **{item_column(item["name"]): answers.get(item["name"]) for item in items},
                 **{_subscale_column(name): score for name, score in scores.items()},
             }
         )
@@ -92,7 +92,7 @@ def playback_faults(study: Study) -> list[dict[str, Any]]:
     return [dict(zip(fields, row, strict=True)) for row in found]
 
 
-def _item_column(name: str) -> str:
+def item_column(name: str) -> str:
     return f"item: {name}" if name in RATER_HELP else name
 
 

@@ -16,6 +16,17 @@ from annotate.studies.intake import queue_intake
 from annotate.studies.models import Group, Question, Study
 from annotate.studies.questions import KINDS
 
+# These may change while a study runs, and its methods section then says so.
+PROCEDURE = {
+    "instructions": "the instructions",
+    "listen_seconds": "how much had to be heard",
+    "steps": "the volume step, headphone check or breaks",
+    "eligibility": "who could take part",
+    "training": "the training",
+    "gold": "the gold clips",
+    "quality": "the checks and screening",
+    "stopping": "adaptive stopping",
+}
 _SOUND = ("lossless", "even_loudness")
 _FIXED_BY_VOTES = {
     "lossless": "the sound's format",
@@ -46,6 +57,10 @@ def revise(study: Study, definition: Mapping[str, Any]) -> list[str]:
             _take_back_trials(study)
         _write_questions(study, new.pop("questions"))
         _write_groups(study, new.pop("groups"))
+        if _has_been_rated(study):
+            new["amended"] = [
+                key for key in PROCEDURE if key in study.amended or new[key] != getattr(study, key)
+            ]
         vars(study).update(new)
         study.save(update_fields=list(new))
         study.mark_changed()
@@ -66,7 +81,7 @@ def _refusals(study: Study, new: dict[str, Any]) -> Iterator[str]:
     answered = Trial.objects.filter(group__study=study, order__isnull=False)
     if _compared_by(new) != study.compared_by and answered.exists():
         yield "The study has votes, so its kind of trial cannot change. Make a copy of it instead."
-    if answered.filter(imported=None).exists():
+    if _has_been_rated(study):
         changed = [
             words for key, words in _FIXED_BY_VOTES.items() if new[key] != getattr(study, key)
         ]
@@ -74,6 +89,10 @@ def _refusals(study: Study, new: dict[str, Any]) -> Iterator[str]:
             changed.append("which clips are compared")
         for words in changed:
             yield f"Raters have answered, so {words} cannot change. Make a copy instead."
+
+
+def _has_been_rated(study: Study) -> bool:
+    return Trial.objects.filter(group__study=study, order__isnull=False, imported=None).exists()
 
 
 def _question_refusals(study: Study, new: dict[str, dict[str, Any]]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from django.utils.crypto import salted_hmac
 
 from analysis.errors import EarpanelError
 from analysis.trials import headphones
-from analysis.trials.questionnaire import LONGEST_ANSWER, problem_with
+from analysis.trials.questionnaire import LONGEST_ANSWER, Item, problem_with
 from annotate.listening.checks import SCREENED_OUT
 from annotate.listening.models import Rater
 from annotate.studies.questions import storable
@@ -126,12 +126,14 @@ def _checked(rater: Rater, questionnaire: str, body: dict[str, Any]) -> dict[str
     for name in given.keys() - items.keys():
         raise EarpanelError(f"There is no item “{name}”. There are: {', '.join(items)}.")
     answers = {name: storable(str(a)).strip() for name, a in given.items() if a is not None}
-    for name, item in items.items():
-        if problem := problem_with(item, answers.get(name, "")):
-            raise EarpanelError(f"“{name}” {_PROBLEMS[problem]}.")
-        if item["kind"] == "number" and name in answers:
-            answers[name] = answers[name].replace(",", ".")
+    answers = {name: stored_answer(item, answers.get(name, "")) for name, item in items.items()}
     return {name: answer for name, answer in answers.items() if answer}
+
+
+def stored_answer(item: Item, answer: str) -> str:
+    if problem := problem_with(item, answer):
+        raise EarpanelError(f"“{item['name']}” {_PROBLEMS[problem]}.")
+    return answer.replace(",", ".") if item["kind"] == "number" else answer
 
 
 def _meets(rule: dict[str, Any], answer: str) -> bool:

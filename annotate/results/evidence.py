@@ -58,7 +58,7 @@ class Evidence:
 
     @property
     def stopped_early(self) -> bool:
-        return bool(self.question.study.stopping.get("adaptive"))
+        return self.question.study.stopped_early
 
     @cached_property
     def unstopped_votes(self) -> Votes:

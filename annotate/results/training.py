@@ -143,13 +143,13 @@ def _take_record(run: Run, progress: Progress) -> None:
     if not recipe.descriptors and run.experiment not in ("explain", "search"):
         usual = usual_descriptors(run.question.name, heard["descriptors"])
         recipe = replace(recipe, descriptors=usual)
+    clips = _clip_details(run.question)
+    if study.compared_by == "mushra" and not recipe.group_by and "performer" not in clips:
+        # An item's versions are one performance, so a fold that split them would leak.
+        clips["item"] = clips.index.map(dict(study.clips.values_list("name", "item")))
+        recipe = replace(recipe, group_by="item")
     record = runs.record(
-        run.experiment,
-        evidence.votes,
-        groups=groups,
-        clips=_clip_details(run.question),
-        recipe=recipe,
-        **heard,
+        run.experiment, evidence.votes, groups=groups, clips=clips, recipe=recipe, **heard
     )
     run.inputs = _kept(run, json.dumps(record).encode())
     this_run.update(inputs=run.inputs, groups=groups)

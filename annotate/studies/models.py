@@ -66,6 +66,9 @@ class Study(models.Model):
         default=0, help_text="Counts the changes that alter results, other than raters' answers."
     )
     notes = models.JSONField(default=list, help_text="What was left out when it was taken in.")
+    amended = models.JSONField(
+        default=list, help_text="The fields of its procedure that changed after raters answered."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = StudyQuerySet.as_manager()
@@ -87,6 +90,11 @@ class Study(models.Model):
     def compared_by(self) -> str:
         """The kind of comparison that its trials are; "" if they have one clip each."""
         return next((each.kind for each in self.asked if KINDS[each.kind].compares), "")
+
+    @property
+    def stopped_early(self) -> bool:
+        """Whether adaptive stopping may have decided how many votes a clip got."""
+        return bool(self.stopping.get("adaptive")) or "stopping" in self.amended
 
     def items_of(self, questionnaire: str) -> list[Item]:
         """Of "questionnaire" or "closing_questionnaire"."""

@@ -66,7 +66,12 @@ class Migration(migrations.Migration):
                 (
                     "role",
                     models.CharField(
-                        choices=[("score", "Score"), ("clip_table", "Clip Table")], max_length=10
+                        choices=[
+                            ("score", "Score"),
+                            ("image", "Image"),
+                            ("clip_table", "Clip Table"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("name", models.TextField()),

@@ -120,6 +120,13 @@ class Migration(migrations.Migration):
                         default=list, help_text="What was left out when it was taken in."
                     ),
                 ),
+                (
+                    "amended",
+                    models.JSONField(
+                        default=list,
+                        help_text="The fields of its procedure that changed after raters answered.",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),

@@ -11,7 +11,9 @@ from django.core.files.storage import default_storage
 from annotate.archive.deleting import delete_study
 from annotate.archive.study_file import create_study
 from annotate.archive.tables import table_chunks
-from annotate.listening.models import Vote
+from annotate.listening.exclusion import exclude, include
+from annotate.listening.models import Rater, Tally, Vote
+from annotate.listening.revising import revise
 from annotate.results.models import Run
 from annotate.results.records import result_of
 from annotate.studies.definition import definition_of
@@ -74,6 +76,29 @@ def test_the_zip_gives_the_same_numbers_on_files_and_rebuilds_the_study(
     for table in ("votes", "clips"):
         ours, theirs = (b"".join(table_chunks(each, table, "csv")) for each in (choir, rebuilt))
         assert sorted(theirs.splitlines()) == sorted(ours.splitlines())
+
+
+def test_a_rebuilt_study_has_raters_answers_and_exclusions_that_can_be_undone(
+    choir, owner, tmp_path, no_figures
+):
+    item = {"name": "group", "prompt": "Which choir?", "kind": "text"}
+    revise(choir, definition_of(choir) | {"questionnaire": {"items": [item]}})
+    Rater.objects.filter(name="simulated-expert-1").update(questionnaire={"group": "=A; B"})
+    exclude(Rater.objects.get(name="simulated-volunteer-0"), "guessed")
+    (tmp_path / "all.zip").write_bytes(prepared(owner, choir, "zip"))
+    rebuilt = create_study(tmp_path / "all.zip")
+
+    def state(study):
+        tables = [b"".join(table_chunks(study, name, "csv")) for name in ("raters", "votes")]
+        places = Tally.objects.filter(group__study=study).values_list("taken", flat=True)
+        return [sorted(table.splitlines()) for table in tables], sum(places)
+
+    assert not any("raters.csv" in note for note in rebuilt.notes)
+    assert state(rebuilt) == state(choir)
+    for rater in Rater.objects.filter(excluded="guessed"):
+        include(rater)
+    assert state(rebuilt) == state(choir)
+    assert state(rebuilt)[1] == 18 * 6
 
 
 def test_tables_download_and_descriptors_wait_until_they_are_measured(choir, owner):

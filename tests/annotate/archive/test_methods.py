@@ -4,8 +4,10 @@ import pytest
 
 from annotate.archive.methods import methods_paragraphs
 from annotate.jobs.models import Job
+from annotate.listening.revising import revise
 from annotate.results.reports import current_report
 from annotate.results.viewpoint import Viewpoint
+from annotate.studies.definition import definition_of
 from tests.choir_study import work
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -39,6 +41,22 @@ def test_of_scales_with_an_unusable_file_and_a_step_added_midway(make_study, lis
         assert methods.count(words) == 1
     assert "performer" not in methods
     assert "Points off on repeats" in owner.get(f"/studies/{study.slug}/raters/").text
+
+
+def test_a_procedure_that_changed_after_rating_began_is_owned_up_to(make_study, listener):
+    gold = [{"clip": "secret-0", "answers": {"tuning": "bad"}}]
+    study = make_study(more={"gold": gold, "stopping": {"adaptive": True}}, votes_per_clip=5)
+    revise(study, definition_of(study) | {"instructions": "Listen."})
+    listener(study).finish()
+    revise(study, definition_of(study) | {"thanks": "Bye."})
+    assert "After rating had begun" not in methods_of(study)
+
+    revise(study, definition_of(study) | {"stopping": {"adaptive": False}})
+    revise(study, definition_of(study) | {"listening": {"require": 2}})
+    listener(study).finish("bad")
+    methods = methods_of(study)
+    assert "there were changes to how much had to be heard and adaptive stopping;" in methods
+    assert "Agreement on each clip's first votes" in methods
 
 
 def test_of_mushra(make_study, listener, owner):

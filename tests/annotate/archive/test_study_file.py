@@ -82,6 +82,17 @@ def test_only_an_unusable_clip_gives_way_to_another_recording_of_its_name(make_s
     assert any(note.startswith("take00.f0: left out") for note in notes)
 
 
+def test_with_adaptive_stopping_imported_votes_keep_the_order_of_the_file(make_study, tmp_path):
+    stopping = {"stopping": {"adaptive": True}}
+    study = make_study(clips={"a": {}, "b": {}}, votes_per_clip=5, more=stopping)
+    (tmp_path / "v.csv").write_text(
+        "clip,rater,label,order\na,x,good,7\na,y,bad,1\nb,x,bad,3\nb,y,good,2\n"
+    )
+    import_votes(study, tmp_path / "v.csv", name="v.csv")
+    stored = vote_table(study.asked)[["clip", "rater", "order"]].to_numpy().tolist()
+    assert stored == [["a", "x", 2], ["a", "y", 1], ["b", "x", 1], ["b", "y", 2]]
+
+
 def test_a_table_cannot_cut_a_clip_anew_once_it_has_votes(make_study, folder):
     study = make_study(clips=0)
     import_clips(study, find_takes(folder / "takes"), confined=True)

@@ -94,6 +94,23 @@ def test_rhythm_and_tone_are_not_learnt_from_intonation(choir, owner):
     assert "N19" in usual_descriptors("timing", table.assign(score_rhythm_error=[1, None]))
 
 
+def test_in_mushra_a_fold_keeps_the_versions_of_an_item_together(
+    make_study, listener, owner, monkeypatch
+):
+    conditions = {"reference": 100, "x": 60, "y": 20}
+    clips = {f"{item}/{name}": {} for item in "abcde" for name in conditions}
+    questions = [{"name": "q", "prompt": "?", "kind": "mushra"}]
+    study = make_study(clips=clips, questions=questions, more={"comparison": {"anchors": False}})
+    for rater in listener(study), listener(study):
+        while rater.trials:
+            rater.answer({"q": [conditions[clip[2:]] for clip in rater.clips]})
+    table = pd.DataFrame({"note_error": range(len(clips))}, pd.Index(clips, name="clip"))
+    monkeypatch.setattr("annotate.results.measuring.measure_study", lambda *_: None)
+    monkeypatch.setattr("annotate.results.measuring.descriptor_table", lambda _: table)
+    data = result_of(start(owner, study, "evaluate"))["data"]
+    assert (data["group_by"], data["optimistic"]) == ("item", False)
+
+
 def test_a_run_that_cannot_work_says_why(choir, owner):
     run = start(owner, choir, "compare", descriptors="loudness_of_applause")
     assert "loudness_of_applause" in owner.get(run.get_absolute_url()).text

@@ -5,10 +5,14 @@ import io
 import numpy as np
 import pytest
 import soundfile
+from django.core.files.storage import default_storage
 from PIL import Image
 
+from analysis.audio.folders import Found
 from analysis.errors import EarpanelError
+from annotate.archive.clip_import import import_clips
 from annotate.archive.study_file import create_and_take_in, create_study
+from annotate.listening.rater_table import rater_rows
 from annotate.listening.table import vote_table
 
 
@@ -51,6 +55,42 @@ def test_an_image_is_served_upright_and_untagged_and_a_bad_one_is_named(
     served = client.get(image["url"]).getvalue()
     assert Image.open(io.BytesIO(served)).size == (20, 40)
     assert b"secret" not in served
+
+
+def test_images_may_come_before_the_table_that_names_them(study_file, tmp_path):
+    path = study_file('beside = { image = "picture" }', clips="abc")
+    for folder, width in (("high", 10), ("low", 20)):
+        (tmp_path / "audio" / folder).mkdir()
+        Image.new("RGB", (width, 5)).save(tmp_path / "audio" / folder / "song.png")
+    study = create_study(path)
+    (tmp_path / "t.csv").write_text("clip,picture\na,high/song.png\nb,Low\\Song\nc,song\n")
+    notes = import_clips(study, Found({}, [], []), tmp_path / "t.csv", confined=True)
+    *named, unclear = study.clips.order_by("name").values_list("image", flat=True)
+    assert [Image.open(default_storage.open(image)).width for image in named] == [10, 20]
+    assert not unclear
+    assert "Several images are called “song”. Name its folder too." in notes
+
+
+def test_a_table_of_raters_gives_their_answers_and_exclusions(study_file, tmp_path):
+    path = study_file(
+        'votes = "votes.csv"\nrater_table = "raters.csv"\n[questionnaire]\nitems = ['
+        '{ name = "years", prompt = "?", kind = "number" },'
+        '{ name = "sings", prompt = "?", options = ["yes", "no"] }]'
+    )
+    (tmp_path / "votes.csv").write_text("clip,rater,label\na,007,good\na,Bo,bad\n")
+    table = "Rater;Years;Sings;Excluded;Hat\n007;2,5;Yes ;;red\nBo;;no;asleep;\nCy;1;no;;\n"
+    (tmp_path / "raters.csv").write_text(table)
+    study = create_study(path)
+    assert [(r["rater"], r["years"], r["sings"], r["excluded"]) for r in rater_rows(study)] == [
+        ("007", "2.5", "yes", ""),
+        ("Bo", None, "no", "asleep"),
+    ]
+    assert "raters.csv: left out 1 rater with no votes: “Cy”." in study.notes
+    assert "raters.csv: left out “Hat”, which no questionnaire of the study asks." in study.notes
+    for row, cause in (("Bo;;maybe", "“sings” needs one of"), ("007;3;no", "“007” already has")):
+        (tmp_path / "raters.csv").write_text(f"rater;years;sings\n007;1;yes\n{row}\n")
+        with pytest.raises(EarpanelError, match=f"raters.csv, line 3: {cause}"):
+            create_study(path)
 
 
 def test_webmushras_results_fill_places_in_a_mushra_study(study_file, tmp_path):
