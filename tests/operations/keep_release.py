@@ -64,6 +64,7 @@ def keep_release():
         owner.json("POST", f"{study}invitations/", json={"role": "viewer", "note": "A colleague"})
         model = owner.finished(owner.train(study, "train"))["id"]
         owner.json("PUT", f"{study}advisor/", json={"open": True, "run": model})
+        owner.json("GET", f"{study}results/")  # which starts the first comparison of models
         site.finish_jobs()
         kept = {"study": study, "token": owner.token, "link": halfway.token, "nonce": halfway.nonce}
         kept |= {"key": halfway.key, "seen": seen_by(owner, study)}
