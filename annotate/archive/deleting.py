@@ -6,10 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.progress import Progress, unwatched
+from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue
 from annotate.listening.models import Rater, Trial
+from annotate.sqlite.journal import empty_journal
 from annotate.studies.batches import delete_in_batches
-from annotate.studies.models import Study
+from annotate.studies.models import Clip, Study
 from annotate.studies.storage import erase_folder, folder_of
 
 ABANDONED_AFTER = timedelta(days=1)
@@ -23,12 +25,18 @@ def delete_study(study: Study) -> None:
 
 
 def erase(study_id: int, progress: Progress = unwatched) -> None:
-    if study := Study.objects.filter(pk=study_id, slug=None).first():
-        delete_in_batches(Trial.objects.filter(group__study=study))
-        delete_in_batches(Rater.objects.filter(group__study=study))
-        delete_in_batches(study.clips.all())
-        erase_folder(folder_of(study_id))
-        study.delete()
+    """Also when its row has gone, since work that was under way may have stored more files."""
+    if Study.objects.whole().filter(pk=study_id).exists():
+        return
+    delete_in_batches(Trial.objects.filter(group__study=study_id))
+    delete_in_batches(Rater.objects.filter(group__study=study_id))
+    delete_in_batches(Clip.objects.filter(study=study_id))
+    erase_folder(folder_of(study_id))
+    Study.objects.filter(pk=study_id).delete()
+    # Their errors name files and quote tables.
+    failed = Job.objects.filter(kind__in=("intake", "upload"), state=Job.State.FAILED)
+    failed.filter(clip=None, upload=None).delete()
+    empty_journal()
 
 
 def erase_abandoned() -> None:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from analysis.progress import Progress, unwatched
 from annotate.archive.models import Export
 from annotate.archive.tables import table_chunks
+from annotate.jobs.erasures import erasing_again
 from annotate.jobs.queue import enqueue
 from annotate.listening.table import revision_of
 from annotate.studies.models import Study
@@ -46,16 +47,16 @@ def prepare(export_id: int, progress: Progress = unwatched) -> None:
     if export is None:
         return
     study, revision = export.study, revision_of(export.study)
-    with tempfile.TemporaryFile() as file:
+    with erasing_again(study.pk), tempfile.TemporaryFile() as file:
         write_export(study, export.kind, file, progress)
         file.seek(0)
         stored = store(file, folder=folder_of(study.pk), suffix=f".{export.kind}")
-    Export.objects.filter(pk=export.pk).update(stored=stored, revision=revision)
+        Export.objects.filter(pk=export.pk).update(stored=stored, revision=revision)
     discard(study.exports.filter(kind=export.kind, pk__lt=export.pk), but=stored)
 
 
 def discard(exports: QuerySet[Export], *, but: str = "") -> None:
-    files = set(exports.values_list("stored", flat=True)) - {"", but}
-    exports.delete()
-    for name in files:
+    files = dict(exports.values_list("pk", "stored"))
+    Export.objects.filter(pk__in=files).delete()
+    for name in set(files.values()) - {"", but}:
         default_storage.delete(name)

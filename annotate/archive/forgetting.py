@@ -8,16 +8,13 @@ from annotate.archive.models import Export
 from annotate.listening.models import Rater
 from annotate.results.models import Report, Run
 from annotate.results.records import read_record
+from annotate.sqlite.journal import empty_journal
 
 
 def forget_withdrawn(study_id: int, progress: Progress = unwatched) -> None:
     """A run keeps its result, which names no rater, but can no longer be repeated."""
     from analysis.runs import raters_in
 
-    Report.objects.filter(question__study=study_id).update(
-        revision="", sections=[], clips={}, figures={}
-    )
-    discard(Export.objects.filter(study=study_id).exclude(stored=""))
     raters = Rater.objects.filter(group__study=study_id, outcome=Rater.Outcome.WITHDREW)
     withdrawn = set(raters.values_list("name", flat=True))
     runs = Run.objects.filter(question__study=study_id).exclude(inputs="")
@@ -25,3 +22,8 @@ def forget_withdrawn(study_id: int, progress: Progress = unwatched) -> None:
         if withdrawn & raters_in(read_record(inputs)):
             runs.filter(inputs=inputs).update(inputs="")
             default_storage.delete(inputs)
+    discard(Export.objects.filter(study=study_id).exclude(stored=""))
+    Report.objects.filter(question__study=study_id).update(
+        revision="", sections=[], clips={}, figures={}
+    )
+    empty_journal()

@@ -108,7 +108,10 @@ def _safe_path(written: str) -> str:
 
 def take_in(upload_id: int, progress: Progress) -> None:
     upload = Upload.objects.filter(pk=upload_id).first()
-    if upload is None or upload.notes:
+    if upload is None:
+        return
+    if upload.notes:  # an earlier attempt was cut off with only this left to do
+        erase_folder(_folder(upload))
         return
     try:
         with tempfile.TemporaryDirectory() as scratch:

@@ -13,6 +13,7 @@ from analysis.audio.pitch_settings import PitchSettings
 from analysis.descriptors.catalogue import FAMILIES, catalogue
 from analysis.errors import EarpanelError
 from analysis.progress import Progress, unwatched
+from annotate.jobs.erasures import erasing_again
 from annotate.jobs.isolation import isolated
 from annotate.jobs.queue import enqueue
 from annotate.jobs.running import wait_for
@@ -58,7 +59,10 @@ def draw(clip_id: int, progress: Progress = unwatched) -> None:
     if clip is None:
         return
     measurement = measuring.measure_clip(clip)
-    made = isolated(_drawn, clip, measurement, about=clip.file_name) if measurement.contour else {}
+    made = {}
+    if measurement.contour:
+        with erasing_again(clip.study_id):
+            made = isolated(_drawn, clip, measurement, about=clip.file_name)
     blank = {"drawing": {}, "figures": {}, "sound": ""}
     Inspection.objects.filter(clip=clip).update(key=measurement.key, **blank | made)
 

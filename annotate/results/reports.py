@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from analysis.errors import EarpanelError
 from analysis.progress import Progress, unwatched
+from annotate.jobs.erasures import erasing_again
 from annotate.jobs.queue import enqueue
 from annotate.jobs.running import wait_for
 from annotate.listening.table import revision_of
@@ -55,16 +56,19 @@ def current_report(question: Question, viewpoint: Viewpoint) -> Report:
 
 
 def refresh(report_id: int, progress: Progress = unwatched) -> None:
+    if row := Report.objects.filter(pk=report_id).values_list("question", "view").first():
+        question = Question.objects.select_related("study").get(pk=row[0])
+        with erasing_again(question.study_id):
+            _work_out(report_id, question, Viewpoint.parse(row[1]), progress)
+
+
+def _work_out(report_id: int, question: Question, viewpoint: Viewpoint, progress: Progress) -> None:
     from analysis.plots.style import render
     from annotate.results.clip_findings import clip_findings
     from annotate.results.evidence import Evidence
     from annotate.results.findings import sections_of
 
-    row = Report.objects.filter(pk=report_id).values_list("question", "view").first()
-    if row is None:
-        return
-    question = Question.objects.select_related("study").get(pk=row[0])
-    revision, evidence = _stamp(question), Evidence(question, Viewpoint.parse(row[1]))
+    revision, evidence = _stamp(question), Evidence(question, viewpoint)
     sections: list[dict[str, Any]] = []
     figures, clips, builders = {}, {}, sections_of(question)
     for done, (name, (title, build)) in enumerate(builders.items(), 1):

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from analysis.errors import EarpanelError
 from analysis.progress import Progress, unwatched
+from annotate.jobs.erasures import erasing_again
 from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue
 from annotate.listening.table import revision_of
@@ -99,13 +100,16 @@ def compare_if_first(evidence: "Evidence") -> None:
 
 
 def carry_out(run_id: int, progress: Progress = unwatched) -> None:
+    if run := Run.objects.select_related("question__study").filter(pk=run_id).first():
+        with erasing_again(run.question.study_id):
+            _perform(run, progress)
+
+
+def _perform(run: Run, progress: Progress) -> None:
     from analysis import runs
     from analysis.plots.models import draw, figure_titles
     from analysis.plots.style import render
 
-    run = Run.objects.select_related("question__study").filter(pk=run_id).first()
-    if run is None:
-        return
     if not run.inputs:
         _take_record(run, progress)
     result = runs.perform(read_record(run.inputs), progress)

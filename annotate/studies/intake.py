@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from analysis.progress import Progress
+from annotate.jobs.erasures import erasing_again
 from annotate.jobs.isolation import isolated
 from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue_all
@@ -25,7 +26,8 @@ def make_playable(clip_id: int, progress: Progress) -> None:
     clip = Clip.objects.select_related("study").filter(pk=clip_id).first()
     if clip is None:
         return
-    made = isolated(_stored_copy, clip, about=clip.file_name)
+    with erasing_again(clip.study_id):
+        made = isolated(_stored_copy, clip, about=clip.file_name)
     vars(clip).update(made)
     with transaction.atomic():
         if Clip.objects.filter(pk=clip_id).update(**made):
