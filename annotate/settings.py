@@ -1,5 +1,6 @@
 """Django's settings, from the environment and then from the site's `settings.env`."""
 
+import io
 import os
 import re
 from importlib.util import find_spec
@@ -15,7 +16,7 @@ from django.http.request import split_domain_port
 from annotate import home
 
 HOME = home.location()
-environ.Env.read_env(HOME / home.SETTINGS_FILE)
+environ.Env.read_env(io.StringIO(home.settings_text()))
 env = environ.Env()
 
 
@@ -26,21 +27,27 @@ def _require(extra: str, module: str, setting: str) -> None:
         )
 
 
-# Unless one is set, the commands put the site's own here, from the database.
-SECRET_KEY = env.str("EARPANEL_SECRET_KEY", "")
+def _address(setting: str, pattern: str, like: str) -> str:
+    """The message does not quote it, since it may hold a password."""
+    address = os.environ.get(setting, "")
+    if address and not re.fullmatch(pattern, address):
+        raise ImproperlyConfigured(f"{setting} should be like {like}.")
+    return address
+
+
+# Unless one is set, the commands put the site's own here, from the database. Secrets are not read
+# by `env`, which takes a value that begins with $ for the name of another.
+SECRET_KEY = os.environ.get("EARPANEL_SECRET_KEY", "")
 DEBUG = False
 
-PUBLIC_URL = env.str("EARPANEL_URL", "").rstrip("/")
+PUBLIC_URL = _address(
+    "EARPANEL_URL", r"https?://[^/?#@\s]+/*", "https://listen.example.org, with no path"
+).rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("EARPANEL_HOSTS", default=[])]
 # `serve` sets this. Whoever listens everywhere, with no public address, means any of their names.
 if (served_as := env.str("EARPANEL_SERVED_AS", "")) and not (served_as == "*" and PUBLIC_URL):
     ALLOWED_HOSTS.append(served_as)
 if PUBLIC_URL:
-    if not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
-        raise ImproperlyConfigured(
-            f"EARPANEL_URL is “{PUBLIC_URL}”. It should be like https://listen.example.org, "
-            "with no path."
-        )
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
@@ -143,10 +150,10 @@ if env.str("EARPANEL_S3_BUCKET", ""):
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
             "bucket_name": env.str("EARPANEL_S3_BUCKET"),
-            "endpoint_url": env.str("EARPANEL_S3_URL", None),
+            "endpoint_url": _address("EARPANEL_S3_URL", r"https?://\S+", "https://HOST") or None,
             "region_name": env.str("EARPANEL_S3_REGION", None),
             "access_key": env.str("EARPANEL_S3_KEY", None),
-            "secret_key": env.str("EARPANEL_S3_SECRET", None),
+            "secret_key": os.environ.get("EARPANEL_S3_SECRET"),
             "max_memory_size": 8 * 2**20,
         },
     }
@@ -164,11 +171,11 @@ DATABASES: dict[str, dict[str, Any]] = {
         },
     }
 }
-if database_url := env.str("DATABASE_URL", ""):
-    if urlsplit(database_url).scheme not in ("postgres", "postgresql"):
-        raise ImproperlyConfigured(
-            "DATABASE_URL should be like postgres://USER:PASSWORD@HOST/NAME. For SQLite, unset it."
-        )
+if database_url := _address(
+    "DATABASE_URL",
+    r"postgres(ql)?://.*/[^/].*",
+    "postgres://USER:PASSWORD@HOST/NAME. For SQLite, unset it",
+):
     _require("postgres", "psycopg", "DATABASE_URL")
     DATABASES["default"] = env.db_url_config(database_url) | {"CONN_HEALTH_CHECKS": True}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
@@ -217,7 +224,7 @@ JOB_KINDS_IN_TURN = ["upload"]
 JOB_THREADS = max(1, env.int("EARPANEL_JOB_THREADS", min(os.cpu_count() or 1, 8)))
 JOB_LEASE_SECONDS = env.float("EARPANEL_LEASE_SECONDS", 30.0)
 JOB_ISOLATION = True
-if REDIS_URL := env.str("EARPANEL_REDIS_URL", ""):
+if REDIS_URL := _address("EARPANEL_REDIS_URL", r"(rediss?|unix)://\S+", "redis://HOST/0"):
     _require("redis", "rq", "EARPANEL_REDIS_URL")
 
 LOGGING = {

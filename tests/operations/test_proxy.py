@@ -121,7 +121,12 @@ def test_the_deployment_check_passes_with_a_public_address(new_site):
 
 @pytest.mark.parametrize(
     ("setting", "value"),
-    [("EARPANEL_URL", "listen.example.org/lab"), ("DATABASE_URL", "mysql://localhost/earpanel")],
+    [
+        ("EARPANEL_URL", "listen.example.org/lab"),
+        ("DATABASE_URL", "mysql://localhost/earpanel"),
+        ("DATABASE_URL", "postgres://localhost/"),
+        ("EARPANEL_REDIS_URL", "localhost/0"),
+    ],
 )
 def test_a_setting_that_cannot_work_is_named(new_site, setting, value):
     done = new_site(**{setting: value}).run("study", "list", check=False)
@@ -129,8 +134,20 @@ def test_a_setting_that_cannot_work_is_named(new_site, setting, value):
     assert f"{setting} " in done.stderr
 
 
+def test_a_line_of_the_settings_file_is_used_as_written_or_refused(new_site):
+    site = new_site()
+    site.home.mkdir()
+    (site.home / "settings.env").write_text("EARPANEL_SECRET_KEY=$hush\n", "utf-8-sig")
+    assert "$hush" in site.run("django", "diffsettings").stdout
+
+    (site.home / "settings.env").write_text("# Ours\n\nEARPANEL_SECRET_KEY = hush\n")
+    refusal = site.run("study", "list", check=False).stderr
+    assert "line 3 should be NAME=value" in refusal
+    assert "hush" not in refusal
+
+
 def test_the_guide_has_every_setting():
     source = (Path(__file__).parents[2] / "annotate" / "settings.py").read_text()
-    settings = set(re.findall(r'env\.\w+\(\s*"(\w+)"', source)) - {"EARPANEL_SERVED_AS"}
+    settings = set(re.findall(r'"(EARPANEL_\w+|DATABASE_URL)"', source)) - {"EARPANEL_SERVED_AS"}
     assert len(settings) > 10
     assert {name for name in settings if f"`{name}`" not in GUIDE} == set()
