@@ -41,6 +41,9 @@ def restore(path: Path, progress: Progress = unwatched) -> dict[str, Any]:
             manifest = _manifest(archive, path.name)
             schema = Schema(map(tuple, manifest["migrations"]), of=path.name)
             _make_tables(schema)
+            # Rows can be rolled back, but files cannot.
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged} has changed")
             _restore_files(archive, progress)
             _restore_rows(archive, manifest["tables"], schema.models())
     except (*_DAMAGE, *_MISFITS) as error:

@@ -159,6 +159,15 @@ def test_a_backup_that_cannot_be_used_leaves_the_site_empty(
     assert not (tmp_path / "planted").exists()
 
 
+def test_a_backup_with_a_changed_byte_leaves_no_recording_behind(new_site, tmp_path):
+    with zipfile.ZipFile(KEPT) as kept:
+        last = kept.read([name for name in kept.namelist() if name.startswith("files/")][-1])
+    (tmp_path / "bad.zip").write_bytes(KEPT.read_bytes().replace(last, last[::-1]))
+    site = new_site()
+    assert "it is damaged" in site.run("restore", tmp_path / "bad.zip", check=False).stderr
+    assert files_of(site) == {}
+
+
 def test_backing_up_where_there_is_no_site_creates_none(new_site, tmp_path):
     nowhere = new_site(DATABASE_URL="")
     assert "There is no site in" in nowhere.run("backup", tmp_path / "a.zip", check=False).stderr
