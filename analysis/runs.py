@@ -63,6 +63,7 @@ def record(
     if (contours if experiment == "search" else descriptors) is None:
         needed = "contours" if experiment == "search" else "descriptors"
         raise EarpanelError(f"“{experiment}” needs the clips' {needed}.")
+    written = np.array(votes.written_names, dtype=object)
     return plain(
         {
             "format": FORMAT,
@@ -70,8 +71,8 @@ def record(
             "groups": groups,
             "recipe": recipe.to_dict(),
             "descriptor_version": METHOD_VERSION,
-            "votes": _columns(votes.frame()),
-            "raters": sorted(set(votes.written_names)),
+            "votes": _columns(votes.frame().assign(rater=written[votes.rater])),
+            "raters": sorted(set(written)),
             "options": votes.scale.options,
             "level": votes.scale.level,
             "notes": votes.notes,

@@ -94,7 +94,7 @@ def compare(dataset: Dataset, progress: Progress) -> Comparison:
     curve.sort(key=lambda point: (point["trained_on"] != a, point["votes"]))
     reliance = _reliance(dataset, learner)
     disagreements = _disagreements(dataset, predicted.mean(axis=1))
-    shared = set(first.votes.raters) & set(second.votes.raters)
+    shared = set(first.votes.written_names) & set(second.votes.written_names)
 
     rows = {(f"trained on {t}", on): outcome.scores for (t, on), outcome in cells.items()}
     sentences = [

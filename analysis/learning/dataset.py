@@ -11,6 +11,7 @@ from analysis.errors import EarpanelError, listed
 from analysis.learning.folds import assign_folds, class_strata, scale_strata
 from analysis.learning.labels import Side, is_scale, label_clips, make_side, votes_of
 from analysis.learning.recipe import UNGROUPED, Recipe
+from analysis.votes.names import folded
 from analysis.votes.table import Votes
 from analysis.votes.wording import counted
 
@@ -168,7 +169,7 @@ def _codes(metadata: pd.DataFrame, column: str | None, clips: pd.Index) -> np.nd
     if column is None:
         return np.arange(len(clips))
     # “Ana” and “ANA” on different sides of a fold would be a leak.
-    names = metadata[column].reindex(clips).astype("str").str.normalize("NFKC").str.casefold()
+    names = metadata[column].reindex(clips).map(folded, na_action="ignore")
     codes = pd.factorize(names)[0]
     unknown = codes < 0
     codes[unknown] = codes.max() + 1 + np.arange(unknown.sum())

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from analysis.files.plain import plain
 from analysis.votes.consensus import consensus
 from analysis.votes.registry import COEFFICIENTS, all_coefficients, inapplicable
 from analysis.votes.result_table import ResultTable, estimate_columns, with_interval_help
-from analysis.votes.table import Votes
+from analysis.votes.table import SUBGROUP, Votes
 from analysis.votes.wording import counted, with_interval
 
 _HELP = {
@@ -66,7 +65,7 @@ def exclusion_effect(kept: Votes, everyone: Votes) -> ExclusionEffect:
     labels = pd.DataFrame({"without": _labels(kept), "with": _labels(everyone)})
     differ = (labels["without"] != labels["with"]) & labels.notna().any(axis=1)
     changed = labels[differ].reset_index()
-    raters = tuple(everyone.raters[~np.isin(everyone.raters, kept.raters)])
+    raters = tuple(everyone.raters[~_people(everyone).isin(_people(kept))])
     excluded = len(everyone) - len(kept)
 
     sentences = ["No vote is excluded."]
@@ -85,6 +84,12 @@ def exclusion_effect(kept: Votes, everyone: Votes) -> ExclusionEffect:
                 f"{with_interval(alphas[1])} with them."
             )
     return ExclusionEffect(excluded, raters, coefficients, changed, tuple(sentences))
+
+
+def _people(votes: Votes) -> pd.MultiIndex:
+    """By group and written name: a rater's shown name changes once their namesake is excluded."""
+    groups = [group.partition(SUBGROUP)[0] for group in votes.groups]
+    return pd.MultiIndex.from_arrays([groups, votes.written_names])
 
 
 def _labels(votes: Votes) -> pd.Series:

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from analysis.errors import EarpanelError, listed
 from analysis.files.numbers import MISSING
 from analysis.files.reading import place
 from analysis.votes.columns import names_of, present
+from analysis.votes.names import with_group
 from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted
 
@@ -50,9 +52,7 @@ def without_excluded(
     reasons = [text for text in present(rows["excluded"]) if text.casefold() not in counts]
     if not (exclude or reasons):
         return rows
-    if unknown := sorted(set(exclude).difference(names_of(rows["rater"]))):
-        raise EarpanelError(f"{place(rows)}: there is no rater {listed(unknown)} to exclude.")
-    excluded = rows["rater"].isin(exclude).to_numpy()
+    excluded = _votes_by(rows, exclude)
     if not keep_excluded:
         excluded = excluded | rows["excluded"].isin(reasons).to_numpy()
     if excluded.all():
@@ -61,6 +61,18 @@ def without_excluded(
         return rows
     notes.append(f"Left out {counted(excluded.sum(), 'excluded vote')}.")
     return rows[~excluded]
+
+
+def _votes_by(rows: pd.DataFrame, raters: Collection[str]) -> np.ndarray:
+    """Whether each row is by one of the raters, named as in the table or as in the results."""
+    found = rows["rater"].isin(raters).to_numpy()
+    for name in sorted(set(raters).difference(names_of(rows["rater"]))):
+        people = rows[["rater", "group"]].drop_duplicates().to_numpy()
+        person = next((pair for pair in people if with_group(*pair) == name), None)
+        if person is None:
+            raise EarpanelError(f"{place(rows)}: there is no rater “{name}” to exclude.")
+        found = found | ((rows["rater"] == person[0]) & (rows["group"] == person[1])).to_numpy()
+    return found
 
 
 def check_rows(rows: pd.DataFrame) -> None:

@@ -3,9 +3,27 @@
 import unicodedata
 from collections import defaultdict
 
+import numpy as np
 import pandas as pd
 
 from analysis.errors import listed
+
+
+def folded(name: str) -> str:
+    """The same text for "Ana" and "ANA"."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def one_spelling(names: np.ndarray) -> np.ndarray:
+    """The names, with those that differ only in letter case written alike."""
+    codes, found = pd.factorize(names)
+    usual = {folded(name): name for name in sorted(found)}
+    return np.array([usual[folded(name)] for name in found], dtype=object)[codes]
+
+
+def with_group(rater: str, group: str) -> str:
+    """What a rater is called if another group has one of that name."""
+    return f"{rater} ({group})"
 
 
 def join_spellings(votes: pd.DataFrame, column: str, *, across: str) -> None:
@@ -16,7 +34,7 @@ def join_spellings(votes: pd.DataFrame, column: str, *, across: str) -> None:
     """
     alike = defaultdict(list)
     for name in votes[column].unique().tolist():
-        alike[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
+        alike[folded(name).rstrip(".")].append(name)
     key_of = {name: key for key, names in alike.items() if key and names[1:] for name in names}
     if not key_of:
         return

@@ -7,6 +7,7 @@ from analysis.errors import EarpanelError, listed
 from analysis.files.clips import match_clips
 from analysis.files.reading import place
 from analysis.votes.columns import codes_of, names_of, present, text_of
+from analysis.votes.names import one_spelling, with_group
 from analysis.votes.scale import Scale
 from analysis.votes.wording import counted
 
@@ -29,17 +30,20 @@ def identify_raters(
     name, group = np.divmod(found, len(groups))
     raters, namesakes = names[name], {}
     for index in np.flatnonzero(np.bincount(name)[name] > 1):
-        raters[index] = f"{names[name[index]]} ({groups[group[index]]})"
+        raters[index] = with_group(names[name[index]], groups[group[index]])
         namesakes[raters[index]] = names[name[index]]
     if namesakes:
         shared = listed(sorted(set(namesakes.values())))
-        notes.append(f"Several groups have a rater called {shared}; each counts as another person.")
+        notes.append(
+            f"Several groups have a rater called {shared}. All their votes count, but such groups "
+            "are not taken as independent. If these are different people, give them other names."
+        )
     return rater, raters, groups[group], namesakes
 
 
 def performers_of(rows: pd.DataFrame, clips: pd.DataFrame | None, notes: list[str]) -> np.ndarray:
     """Each clip's performer, or "". A clip table overrules the votes' own column."""
-    performers = _per_clip(rows, clips, "performer")
+    performers = one_spelling(_per_clip(rows, clips, "performer"))
     if clips is None:
         return performers
     voted = present(rows["clip"])

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.errors import EarpanelError
+from analysis.votes.exclusions import exclusion_effect
 from analysis.votes.regrouping import cut_scale, split_raters
 from analysis.votes.selection import select_votes
 
@@ -103,6 +104,18 @@ def test_doubtful_votes_are_refused_with_the_cause(frame, selection, cause):
 
 def test_one_name_in_two_groups_is_two_raters():
     assert len(select_votes(table("x", "y", rater="1", group=["expert", "volunteer"]))) == 2
+
+
+def test_one_of_two_namesakes_is_excluded_by_the_name_that_results_show():
+    frame = table("x", "y", rater="1", group=["expert", "volunteer"])
+    kept = select_votes(frame, exclude=["1 (volunteer)"])
+    assert kept.group_names == ["expert"]
+    assert exclusion_effect(kept, select_votes(frame)).excluded_raters == ("1 (volunteer)",)
+
+
+def test_a_performer_is_one_unit_in_any_letter_case():
+    frame = table("x", "y", "x", clip=["a", "b", "c"], performer=["Ana", "ANA", "Bo"])
+    assert select_votes(frame).units.tolist() == [0, 0, 1]
 
 
 def test_clips_that_match_nothing_are_reported():
