@@ -13,6 +13,8 @@ from analysis.learning.learners.training import Learner
 from analysis.learning.outcome import held_out, judge
 from analysis.learning.scoring import Score, headline, score, score_record
 from analysis.progress import Progress
+from analysis.votes.against_others import AgainstOthers
+from analysis.votes.majority import leaders
 from analysis.votes.table import Votes
 from analysis.votes.wording import with_interval
 
@@ -23,27 +25,23 @@ PANEL_SIZES = (1, 3, 5, 9, 17, 33)  # odd, so that two classes do not tie
 def one_against_the_rest(dataset: Dataset, side: Side) -> dict[str, Score] | None:
     """Each vote scored as a prediction of the other raters' majority, or mean, on its clip.
 
-    None if that leaves too little to score, as it does when clips have one vote each.
+    Labels that tie among the others share the vote's weight: leaving it out would keep only the
+    easier clips. None if there is too little to score, as when clips have one rater each.
     """
-    rows = vote_rows(side.votes, dataset.clips)
+    votes = side.votes
+    others = AgainstOthers(votes)
+    units = dataset.units[vote_rows(votes, dataset.clips)][others.shared]
     if dataset.scale:
-        values = side.votes.value
-        others = np.bincount(rows)[rows] - 1
-        decided = others > 0
-        truth = ((np.bincount(rows, values)[rows] - values) / np.maximum(others, 1)).round(9)
-        said = values[:, None]
+        truth, said = others.of_others(votes.value).round(9), votes.value[others.shared, None]
+        shares = np.ones(len(truth))
     else:
-        labels, codes = np.unique(side.votes.code, return_inverse=True)
-        said = np.eye(len(labels))[codes]
-        counts = np.zeros((len(dataset.clips), len(labels)))
-        np.add.at(counts, (rows, codes), 1)
-        rest = counts[rows] - said
-        decided = (rest == rest.max(axis=1, keepdims=True)).sum(axis=1) == 1
-        truth = rest.argmax(axis=1)
-    units = dataset.units[rows[decided]]
-    if len(np.unique(truth[decided])) < 2 or len(np.unique(units)) < 2:
+        chosen = 1.0 * (votes.code[:, None] == np.unique(votes.code))
+        leading = leaders(np.column_stack([others.of_others(column) for column in chosen.T]))
+        vote, truth = np.nonzero(leading)
+        said, units, shares = chosen[others.shared][vote], units[vote], 1 / leading.sum(1)[vote]
+    if len(np.unique(truth)) < 2 or len(np.unique(units)) < 2:
         return None
-    scores = score(truth[decided], said[None, decided], units, seed=dataset.recipe.seed)
+    scores = score(truth, said[None], units, seed=dataset.recipe.seed, shares=shares)
     scores.pop("roc_auc", None)  # a vote carries no confidence to rank by
     return scores
 

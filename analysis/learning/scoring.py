@@ -35,11 +35,13 @@ def score(
     *,
     seed: int,
     ranked: np.ndarray | None = None,
+    shares: np.ndarray | float = 1,
     headline_only: bool = False,
 ) -> dict[str, Score]:
     """Each metric of `predicted` (repeats, clips, outputs), averaged over the repeats.
 
-    Spearman's correlation is of `ranked` instead, if that is given.
+    Spearman's correlation is of `ranked` instead, if that is given. `shares` is how much each
+    clip counts.
     """
     metrics = SCALE_METRICS if predicted.shape[2] == 1 else CLASS_METRICS
     if headline_only:
@@ -53,9 +55,10 @@ def score(
     batches = max(len(predicted), DRAWS * len(truth) // CELLS_AT_ONCE)
     for batch in range(batches):
         weights = random.standard_exponential((-(-DRAWS // batches), count)).take(units, axis=1)
+        weights *= shares
         for name, metric in metrics.items():
             draws[name].append(metric(truth, said[name][batch % len(predicted)], weights))
-    even = np.ones((1, len(truth)))
+    even = shares * np.ones((1, len(truth)))
     scores = {}
     for name, metric in metrics.items():
         value = float(np.mean([metric(truth, repeat, even) for repeat in said[name]]))

@@ -1,5 +1,6 @@
 import json
 
+import pandas as pd
 import pytest
 
 from analysis.errors import EarpanelError
@@ -7,7 +8,7 @@ from analysis.experiments import compare, evaluate
 from analysis.learning.recipe import Recipe
 from analysis.votes.reading import read_votes
 from analysis.votes.selection import select_votes
-from tests.simulated_study import simulate, study
+from tests.simulated_study import labelled, simulate, study
 
 QUICK = Recipe(repeats=1)
 GROUPS = ["expert", "crowd"]
@@ -125,3 +126,25 @@ def test_a_differences_interval_agrees_with_its_test(performers):
     table, votes = study(performers=performers, cuts=None, crowd_hears="tone")
     for found in compare(table, votes, groups=GROUPS, recipe=QUICK).differences:
         assert found["significant"] == (found["p"] < 0.05) == (found["low"] * found["high"] > 0)
+
+
+def test_the_human_figure_counts_the_clips_on_which_the_other_raters_tie():
+    table = simulate(performers=8, each=1)[0]
+    answers = {"p": "ggggbbbb", "q": "ggggbbbb", "r": "ggbbbbgg"}
+    votes = pd.concat(table[["clip"]].assign(rater=r, label=list(a)) for r, a in answers.items())
+    ceiling = evaluate(table, select_votes(votes), recipe=QUICK).ceiling
+    # A unanimous clip has three right votes; a split one has a wrong vote and two half right.
+    assert ceiling["accuracy"] == pytest.approx((4 * 3 + 4 * 1) / 24)
+
+
+def test_a_raters_own_repeats_are_not_other_raters():
+    table = simulate(performers=8, each=1)[0]
+    once = labelled(table, list("ggggbbbb")).frame()
+    votes = select_votes(pd.concat([once, once]), duplicates="all")
+    assert "reason" in evaluate(table, votes, recipe=QUICK).ceiling
+
+
+def test_groups_that_list_the_same_name_are_not_independent():
+    table, votes = simulate()
+    votes = select_votes(votes.replace({"rater": {"crowd0": "expert0"}}))
+    assert not compare(table, votes, groups=GROUPS, recipe=QUICK).independent
