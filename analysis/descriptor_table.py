@@ -20,6 +20,7 @@ from analysis.files.clips import CLIP_COLUMNS, match_clips, read_clip_table
 from analysis.files.numbers import MISSING, parse_number, to_numbers
 from analysis.files.reading import column_key, place
 from analysis.learning.dataset import Described
+from analysis.votes.columns import numbers_of
 from analysis.votes.table import Votes
 from analysis.votes.wording import counted
 
@@ -35,7 +36,15 @@ _NEVER_DESCRIPTORS = {
 def read_descriptors(path: Path | str) -> pd.DataFrame:
     """A table indexed by clip. Descriptors become numbers, and the rest stays text."""
     table = _in_our_spelling(read_clip_table(path))
-    numbers = {name: to_numbers(table, name) for name in table if _holds_numbers(name, table[name])}
+    named = [name for name in table if _holds_numbers(name, table[name])]
+    is_ours = _is_describes([name for name in named if look_up(name)], named)
+    numbers = {}
+    for name in named:
+        try:
+            numbers[name] = to_numbers(table, name)
+        except EarpanelError:
+            if look_up(name) or not is_ours:  # or else it is metadata, which may hold anything
+                raise
     kept = pd.DataFrame({name: numbers.get(name, table[name]) for name in table}).set_index("clip")
     kept.attrs["source"] = table.attrs["source"]
     return kept
@@ -79,10 +88,15 @@ def bins_a_semitone(table: pd.DataFrame) -> int | None:
 
 
 def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    is_numeric = all(map(pd.api.types.is_numeric_dtype, table.dtypes))
-    numbers = table if is_numeric else table.apply(pd.to_numeric, errors="coerce")
-    values = numbers.to_numpy(dtype=float, na_value=np.nan)
-    return pd.DataFrame(np.where(np.isfinite(values), values, np.nan), table.index, table.columns)
+    """Text that is no number is an error: taken as missing, it would change answers unseen."""
+    texts = [name for name, kind in table.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]
+    parsed = table.assign(**{name: numbers_of(table, name) for name in texts})
+    values = parsed.to_numpy(dtype=float, na_value=np.nan)
+    numbers = pd.DataFrame(
+        np.where(np.isfinite(values), values, np.nan), table.index, table.columns
+    )
+    numbers.attrs = table.attrs
+    return numbers
 
 
 def describe_clips(
@@ -106,7 +120,8 @@ def describe_clips(
         )
     ]
     ours = [name for name in numeric if look_up(name)]
-    offered = ours if _is_describes(ours, numeric) else [n for n in numeric if n not in given]
+    is_ours = _is_describes(ours, numeric)
+    offered = ours if is_ours else [name for name in numeric if name not in given]
     offered = [name for name in offered if name != group_by]
     numbers = as_numbers(table[numeric])
     notes: list[str] = []
@@ -118,6 +133,9 @@ def describe_clips(
         )
     if unused := [name for name in numeric if name not in {*offered, *chosen, *given, group_by}]:
         notes.append(f"Taken as metadata, not descriptors: {listed(unused)}.")
+    texts = [name for name in table if name not in {*numeric, *given, group_by}]
+    if not is_ours and (texts := [n for n in texts if column_key(n) not in _NEVER_DESCRIPTORS]):
+        notes.append(f"Taken as metadata, since they are not plain numbers: {listed(texts)}.")
     metadata = _metadata(table.drop(columns=[*offered, *chosen]), given, votes)
     return Described(numbers[chosen], metadata.drop(columns=chosen, errors="ignore"), tuple(notes))
 

@@ -4,6 +4,7 @@ import pytest
 from analysis.descriptor_table import describe_clips, read_descriptors
 from analysis.descriptors.catalogue import catalogue
 from analysis.errors import EarpanelError
+from analysis.experiments import predict, train
 from tests.simulated_study import study
 
 TABLE, VOTES = study(performers=5)
@@ -66,3 +67,17 @@ def test_retyped_headings_are_still_ours(tmp_path):
     retyped = table.rename(columns=lambda name: name.replace("_", " ").title())
     retyped.to_csv(tmp_path / "d.csv", index=False)
     assert chosen(read_descriptors(tmp_path / "d.csv")) == chosen(table)
+
+
+def test_metadata_beside_our_descriptors_may_mix_numbers_and_words(tmp_path):
+    ours(scored=False).assign(age=[*range(9), "unknown"]).to_csv(tmp_path / "d.csv", index=False)
+    assert read_descriptors(tmp_path / "d.csv")["age"].iloc[-1] == "unknown"
+
+
+def test_a_column_of_formatted_numbers_is_never_dropped_in_silence(tmp_path):
+    TABLE.assign(tone=TABLE["tone"].map("{:.0%}".format)).to_csv(tmp_path / "d.csv", index=False)
+    table = read_descriptors(tmp_path / "d.csv")
+    [note] = describe_clips(table, VOTES, None, (), group_by=None).notes
+    assert note.endswith("not plain numbers: “tone”.")
+    with pytest.raises(EarpanelError, match=r"d\.csv, column “tone”.*is not a number"):
+        predict(train(*study(performers=8))[0], table)
