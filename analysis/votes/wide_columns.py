@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from analysis.files.numbers import parse_number, parse_numbers
+from analysis.files.numbers import MISSING, parse_number, parse_numbers
 from analysis.files.reading import column_key
 
 _SUMMARY = re.compile(
@@ -34,7 +34,7 @@ def is_remark(name: str) -> bool:
 def stranger(answers: pd.DataFrame) -> str | None:
     """A column of words that no other uses, such as titles, or of far larger numbers: years."""
     used = {
-        name: {cell.casefold() for cell in set(cells.tolist()) if cell}
+        name: {cell.casefold() for cell in set(cells.tolist())} - MISSING
         for name, cells in answers.items()
     }
     columns = pd.Series([cell for cells in used.values() for cell in cells]).value_counts()
@@ -42,10 +42,12 @@ def stranger(answers: pd.DataFrame) -> str | None:
     sizes = {}
     for name, cells in used.items():
         numbers = np.abs(parse_numbers(list(cells)))
-        if len(cells) > 1 and cells <= lone and np.isnan(numbers).any():
+        words = np.isnan(numbers)
+        # On a slider no two raters need share a value, and one slip does not make titles of them.
+        if len(cells) > 1 and cells <= lone and words.mean() >= 0.5:
             return name
-        if cells and not np.isnan(numbers).any():
-            sizes[name] = numbers
+        if not words.all():
+            sizes[name] = numbers[~words]
     if len(sizes) > 2:
         *_, second, first = sorted(sizes, key=lambda name: sizes[name].max())
         if np.median(sizes[first]) > max(3 * sizes[second].max(), 10):

@@ -113,6 +113,8 @@ def test_decimal_commas_are_numbers(read):
         ("clip,p,q\na,1,2\n,2,2\n", "line 3: the row names no clip"),
         ("clip,title,p,q\na,Ann,1,2\nb,Bo,2,2\n", "“title” holds nothing like"),
         ("clip,year,p,q\na,2019,1,2\nb,2020,2,2\n", "“year” holds nothing like"),
+        ("clip,p,q\na,1.5,2.1\nb,NA,3.2\n", "line 3: the label “NA” stands among numbers"),
+        ("clip,year,p,q\na,2019,1,2\nb,NA,2,2\nc,2019,NA,1\n", "“year” holds nothing like"),
         ("p,q,r\n33,40,52\n71,66,80\n12,20,9\n", "first column, “p”, looks like votes"),
         ("a,40,22\nb,66,80\nc,20,9\n", "first row looks like votes"),
         ("item,stimulus,rater,label\npitch,a,p,1\npitch,b,p,2\n", "could be the clip"),
