@@ -37,7 +37,8 @@ def tidy(text: str) -> str:
 def decode(content: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # Among all code pages, a table with few accented letters is usually guessed wrong.
+    # Among all code pages, a table with few accented letters is usually guessed wrong, and
+    # among these three, `best()` still takes some UTF-8 for Windows-1252.
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9)
     text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None or _BINARY.search(str(text), 0, 1000):

@@ -69,13 +69,10 @@ class Table:
     meaning: str = field(init=False)
     headings: list[str] = field(init=False)
     """The columns as a page shows them."""
-    clip_column: int | None = field(init=False)
-    """The place of the column that holds clips' names, if one does."""
 
     def __post_init__(self) -> None:
         self.meaning = MEANINGS[self.name]
         self.headings = [_heading(column) for column in self.columns]
-        self.clip_column = self.columns.index("clip") if "clip" in self.columns else None
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(self.rows, columns=self.columns)

@@ -40,8 +40,6 @@ def test_a_stored_run_gives_what_the_direct_call_does_and_can_be_shown(name, cut
     for shown in result["tables"]:
         assert shown["meaning"]
         assert all(len(row) == len(shown["headings"]) for row in shown["rows"])
-        if shown["clip_column"] is not None:
-            assert {row[shown["clip_column"]] for row in shown["rows"]} <= set(table.index)
     assert all(draw(result, figure).axes for figure in figure_titles(result))
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from annotate.cli.output import output_options, show
+from annotate.cli.output import show, table_options
 from annotate.cli.vote_options import FILE, VoteChoice, group_option, vote_options
 
 
@@ -15,7 +15,7 @@ from annotate.cli.vote_options import FILE, VoteChoice, group_option, vote_optio
     help="By default, majority for categories and mean for a scale.",
 )
 @vote_options
-@output_options
+@table_options
 def command(
     votes: Path,
     group: str | None,
