@@ -15,7 +15,8 @@ def upgrade() -> Path | None:
     if not schema.pending:
         return None
     if schema.migrations:
-        backup = settings.HOME / "backups" / f"before-{'-'.join(schema.pending[0])}.zip"
+        # An upgrade that failed part of the way, and is tried again, must keep its first backup.
+        backup = settings.HOME / "backups" / f"before-migration-{len(schema.migrations) + 1}.zip"
         backup.parent.mkdir(exist_ok=True)
         write_backup(backup, with_files=False)
     call_command("migrate", verbosity=0, skip_checks=True)

@@ -114,12 +114,23 @@ def test_an_older_database_is_backed_up_before_it_is_migrated(new_site):
     old.run("django", "migrate", "sessions", "zero")
     assert "It is kept as it was in" in old.run("study", "list").stderr
     (backup,) = (old.home / "backups").iterdir()
-    assert backup.name == "before-sessions-0001_initial.zip"
 
     again.run("study", "list")
     assert "holds only the database" in again.run("restore", backup).stderr
     assert again.rows(applied) == old.rows(applied) == newest
     assert stored_votes(again) == stored_votes(old) != []
+
+
+@pytest.mark.services
+def test_an_upgrade_that_fails_half_way_keeps_the_backup_from_before_it(new_site):
+    site = new_site()
+    site.run("django", "migrate", "jobs", "zero")
+    site.rows("CREATE TABLE archive_upload (in_the_way integer)")
+    assert site.run("study", "list", check=False).returncode
+    (backup,) = (site.home / "backups").iterdir()
+    first = backup.read_bytes()
+    assert site.run("study", "list", check=False).returncode
+    assert backup.read_bytes() == first
 
 
 def rewritten(backup, target, change):
