@@ -22,6 +22,7 @@ def delete_study(study: Study) -> None:
     """It is out of sight and closed at once; a job then erases it."""
     Study.objects.filter(pk=study.pk).update(slug=None, state=Study.State.CLOSED)
     enqueue("erase", study.pk)
+    erase_abandoned()  # an earlier attempt to create it may hold some of its recordings
 
 
 def erase(study_id: int, progress: Progress = unwatched) -> None:

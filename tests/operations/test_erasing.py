@@ -15,6 +15,7 @@ from annotate.results.models import Report
 from annotate.results.reports import report_on
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.intake import queue_intake
+from annotate.studies.models import Study
 from annotate.studies.storage import stored_names
 from tests.annotate.conftest import TUNING
 from tests.choir_study import choir, no_figures, work  # noqa: F401
@@ -97,6 +98,15 @@ def test_the_name_of_an_unusable_file_goes_with_its_study(make_study):
     delete_study(deleted)
     work("erase")
     assert [job.error.split(":")[0] for job in Job.objects.exclude(error="")] == ["Bea.wav"]
+
+
+def test_a_half_made_copy_of_a_study_goes_when_the_study_does(make_study, wait):
+    half_made, study = make_study(), make_study()
+    Study.objects.filter(pk=half_made.pk).update(slug=None)
+    wait(days=2)
+    delete_study(study)
+    work("erase")
+    assert not Study.objects.exists()
 
 
 def test_an_upload_that_is_cut_off_at_its_very_end_leaves_no_copy(make_study, just_before):
