@@ -30,6 +30,9 @@ class Worker(SimpleWorker):
     def _install_signal_handlers(self) -> None:
         """RQ's would finish the job first; ours put it back in the queue."""
 
+    def subscribe(self) -> None:
+        """Nobody sends RQ's commands, and ending the thread that awaits them can take a minute."""
+
     def handle_exception(self, job: object, *error: object) -> None:
         if isinstance(error[1], SystemExit):
             self._stop_requested = True

@@ -76,6 +76,7 @@ def test_a_study_runs_through_processes_that_share_no_folder(shared, new_site, t
     assert owner.json("GET", "/health/")["status"] == "ok"
     assert "(intake) done" in intake.log
     assert "(train) done" in analysis.log
+    assert not queue.pubsub_channels()  # leaving one can keep a worker from its jobs for a minute
     assert not [site.home for site in sites if (site.home / "media").exists()]
 
     two.finish_jobs()
