@@ -1,5 +1,6 @@
 """How large a request may be. One that is larger is refused before any of it is read."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -15,6 +16,7 @@ from annotate.security import View
 MAX_TAKE_BYTES = 100 * 2**20
 # An upload is on disk as it arrives, as it is kept, unpacked, and as the study's own files.
 COPIES_OF_AN_UPLOAD = 4
+MOST_DISCARDED_MB = 128
 
 
 class SizeLimits(MiddlewareMixin):
@@ -36,6 +38,18 @@ class SizeLimits(MiddlewareMixin):
             reason = f"The server's disk is too full to take in {size / 2**20:,.0f} MB."
             return refuse(request, HTTPStatus.INSUFFICIENT_STORAGE, reason)
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code >= HTTPStatus.BAD_REQUEST:
+            response._resource_closers.append(partial(_linger, request))  # type: ignore[attr-defined]
+        return response
+
+
+def _linger(request: HttpRequest) -> None:
+    """Once a refusal is sent. A proxy that is cut off while it sends says 502 instead of why."""
+    for _ in range(MOST_DISCARDED_MB):
+        if not request.read(2**20):
+            return
 
 
 def _allowance(request: HttpRequest) -> tuple[str, int]:

@@ -91,8 +91,9 @@ def test_a_class_rates_over_https_and_no_log_holds_a_token(proxied, tmp_path):
     assert (first_bytes.status_code, len(first_bytes.content)) == (206, 2)
     rater.answer()
     assert stored_votes(site) == list(rater.acknowledged.items())
-    too_large = rater.put("/api/v1/trials/x/", data=b" " * 5 * 2**20)
-    assert (too_large.status_code, "may be 4 MB" in too_large.text) == (413, True)
+    for _ in range(10):  # the refusal races with nginx, which is still sending
+        too_large = rater.put("/api/v1/trials/x/", data=b" " * 5 * 2**20)
+        assert (too_large.status_code, "may be 4 MB" in too_large.text) == (413, True)
 
     def sign_in(address, password, claiming):
         visitor = Researcher(origin, **trusting)
