@@ -15,9 +15,8 @@ from annotate.jobs.erasures import erasing_again
 from annotate.jobs.models import Job
 from annotate.jobs.queue import enqueue
 from annotate.listening.table import revision_of
-from annotate.results import measuring
+from annotate.results import measuring, records
 from annotate.results.models import Run
-from annotate.results.records import read_record
 from annotate.results.usual_descriptors import usual_descriptors
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.models import Question
@@ -36,6 +35,7 @@ EXPERIMENTS = {
     "train": "Train a model for the advisor",
     "search": "Search the tuning settings",
 }
+_NO_RECORD = "This run cannot be repeated: it never began, or a rater has since withdrawn."
 
 
 def can_learn_from(question: Question) -> bool:
@@ -79,9 +79,7 @@ def retrain(run: Run) -> Run:
 def repeat(run: Run) -> Run:
     """The same experiment on the votes and descriptors in its record."""
     if not run.inputs:
-        raise EarpanelError(
-            "This run cannot be repeated: it never began, or a rater has since withdrawn."
-        )
+        raise EarpanelError(_NO_RECORD)
     kept = {name: getattr(run, name) for name in ("groups", "recipe", "view", "inputs", "revision")}
     return start(run.question, run.experiment, repeats=run, **kept)
 
@@ -102,7 +100,11 @@ def compare_if_first(evidence: "Evidence") -> None:
 def carry_out(run_id: int, progress: Progress = unwatched) -> None:
     if run := Run.objects.select_related("question__study").filter(pk=run_id).first():
         with erasing_again(run.question.study_id):
-            _perform(run, progress)
+            try:
+                _perform(run, progress)
+            finally:
+                if not Run.objects.filter(pk=run_id).exists():
+                    records.delete(run)  # it was deleted meanwhile, before it had these files
 
 
 def _perform(run: Run, progress: Progress) -> None:
@@ -110,15 +112,17 @@ def _perform(run: Run, progress: Progress) -> None:
     from analysis.plots.models import draw, figure_titles
     from analysis.plots.style import render
 
+    if not run.inputs and run.repeats_id:
+        raise EarpanelError(_NO_RECORD)
     if not run.inputs:
         _take_record(run, progress)
-    result = runs.perform(read_record(run.inputs), progress)
-    figures = []
+    result = runs.perform(records.read_record(run.inputs), progress)
+    run.result, run.figures = _kept(run, json.dumps(result).encode()), []
     for name, title in figure_titles(result).items():
         stored = _kept(run, render(draw(result, name), "svg"), ".svg")
-        figures.append({"name": name, "title": title, "stored": stored})
+        run.figures.append({"name": name, "title": title, "stored": stored})
     Run.objects.filter(pk=run.pk).update(
-        result=_kept(run, json.dumps(result).encode()), headline=result["headline"], figures=figures
+        result=run.result, headline=result["headline"], figures=run.figures
     )
 
 

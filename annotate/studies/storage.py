@@ -15,6 +15,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 
 MAX_SUFFIX = 10
 DRAFT = ".draft-"
+STUDIES = "studies"
 
 
 class DurableStorage(FileSystemStorage):
@@ -47,7 +48,7 @@ class DurableStorage(FileSystemStorage):
 
 def folder_of(study_id: int) -> str:
     """Studies share no files, so that deleting one can erase all of its recordings."""
-    return f"studies/{study_id}"
+    return f"{STUDIES}/{study_id}"
 
 
 def store(file: IO[bytes], *, folder: str, suffix: str) -> str:

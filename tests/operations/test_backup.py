@@ -179,6 +179,15 @@ def test_a_backup_with_a_changed_byte_leaves_no_recording_behind(new_site, tmp_p
     assert files_of(site) == {}
 
 
+def test_an_empty_database_does_not_take_over_another_sites_recordings(new_site):
+    site = new_site()
+    (site.home / "media/studies/1").mkdir(parents=True)
+    (site.home / "media/studies/1/take.wav").write_bytes(b"sound")
+    assert "The database is empty, but" in site.run("study", "list", check=False).stderr
+    site.run("restore", KEPT)
+    site.run("study", "list")
+
+
 def test_backing_up_where_there_is_no_site_creates_none(new_site, tmp_path):
     nowhere = new_site(DATABASE_URL="")
     assert "There is no site in" in nowhere.run("backup", tmp_path / "a.zip", check=False).stderr

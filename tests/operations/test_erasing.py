@@ -10,8 +10,8 @@ from annotate.archive import exports, uploads
 from annotate.archive.deleting import delete_study
 from annotate.archive.models import Export
 from annotate.jobs.models import Job
-from annotate.results import training
-from annotate.results.models import Report
+from annotate.results import records, training
+from annotate.results.models import Report, Run
 from annotate.results.reports import report_on
 from annotate.results.viewpoint import Viewpoint
 from annotate.studies.intake import queue_intake
@@ -87,6 +87,24 @@ def test_training_leaves_no_file_of_a_study_that_was_deleted_meanwhile(choir, ju
     training.start(choir.asked[0], "evaluate", recipe={"folds": 2, "repeats": 1})
     work("train", "erase")
     assert list(stored_names()) == []
+
+
+def test_nor_of_a_run_that_was_deleted_meanwhile(choir, just_before):  # noqa: F811
+    before = set(stored_names())
+    run = training.start(choir.asked[0], "evaluate", recipe={"folds": 2, "repeats": 1})
+    just_before(training, "store", lambda: records.delete(run))
+    work("train")
+    assert not Run.objects.exists()
+    assert set(stored_names()) == before
+
+
+def test_a_repeat_whose_record_was_erased_does_not_run_on_other_votes(choir):  # noqa: F811
+    training.start(choir.asked[0], "evaluate", recipe={"folds": 2, "repeats": 1})
+    work("train")
+    again = training.repeat(Run.objects.get())
+    Run.objects.update(inputs="")
+    work("train")
+    assert "cannot be repeated" in Job.objects.get(pk=again.job_id).error
 
 
 def test_the_name_of_an_unusable_file_goes_with_its_study(make_study):
