@@ -89,9 +89,14 @@ class Visitor:
         self.press("I agree to take part", "Start listening")
         return self
 
+    def leave_feedback(self):
+        self.page.wait_for_timeout(400)  # an earlier press is taken for half of a double tap
+        self.press("Continue")
+
     def may_answer(self):
         expect(self.page.locator("#hint")).to_have_text("You can answer now.")
-        expect(self.page.locator("#questions > fieldset").first).to_be_enabled()
+        questions = self.page.locator("#questions > fieldset")
+        expect(questions.first).to_have_js_property("disabled", False)
 
     def inspect(self, name):
         """It passes axe and fits a small phone. EARPANEL_SCREENSHOTS names a folder for views."""

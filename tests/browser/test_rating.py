@@ -61,7 +61,7 @@ def test_the_heaviest_page_is_light_and_all_its_own(open_study, new_page):
 
 
 def test_the_keyboard_alone_rates_replays_and_corrects(open_study, visit):
-    study = open_study(clips=("a", "b"))
+    study = open_study(clips=("a", "b"), seconds=2)
     rater = visit(study.link, phone=False)
     keys = rater.page.keyboard
     for heading in ("Is it in tune\\?", "How it works"):
