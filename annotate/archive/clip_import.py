@@ -22,6 +22,7 @@ from annotate.listening.arranging import arrange
 from annotate.studies.batches import in_batches
 from annotate.studies.intake import queue_intake
 from annotate.studies.models import NAME_LENGTH, Clip, Study
+from annotate.studies.questions import storable
 from annotate.studies.storage import folder_of, local_copy, store_path
 
 # What the study already has takes part in matching under these paths, which are never opened.
@@ -76,7 +77,9 @@ def import_clips(
         progress(done, len(listing.clips))
     _drop_uncut(earlier, listing, added)
     _save(study, added, changed)
-    _keep(study, found.scores, table, files)
+    KeptFile.keep(study, KeptFile.Role.SCORE, [(path.name, files[path]) for path in found.scores])
+    if table:
+        KeptFile.keep(study, KeptFile.Role.CLIP_TABLE, [(table.name, files[table])])
     enqueue("describe", study.pk)
     notes += attach_images(
         study, found.others, folder=table.parent if table and not confined else None
@@ -127,21 +130,17 @@ def _clip(study: Study, spec: ClipSpec, files: _Files) -> Clip:
     return Clip(
         study=study,
         name=spec.name,
-        file_name=_name_of(spec.file),
+        file_name=storable(spec.file.name),
         original=files[spec.file],
         start=spec.start,
         end=spec.end,
         performer=spec.performer,
         metadata=spec.metadata,
         score=files[spec.score] if spec.score else "",
-        score_name=_name_of(spec.score) if spec.score else "",
+        score_name=storable(spec.score.name) if spec.score else "",
         part=spec.part,
         pitch=spec.pitch,
     )
-
-
-def _name_of(path: Path) -> str:
-    return path.name.encode(errors="replace").decode()
 
 
 def _fields(clip: Clip, names: tuple[str, ...]) -> list[object]:
@@ -194,19 +193,6 @@ def _save(study: Study, added: list[Clip], changed: list[Clip]) -> None:
     for clips in in_batches(changed):
         Clip.objects.bulk_update(clips, _DETAILS)
     study.mark_changed()
-
-
-def _keep(study: Study, scores: list[Path], table: Path | None, files: _Files) -> None:
-    roles = dict.fromkeys(scores, KeptFile.Role.SCORE)
-    if table:
-        roles[table] = KeptFile.Role.CLIP_TABLE
-    kept = [
-        KeptFile(study=study, role=role, name=_name_of(path), stored=files[path])
-        for path, role in roles.items()
-    ]
-    for batch in in_batches(kept):
-        study.kept_files.filter(name__in=[file.name for file in batch]).delete()
-    KeptFile.objects.bulk_create(kept)
 
 
 def _summary(added: list[Clip], changed: list[Clip], found: Found, table: Path | None) -> list[str]:

@@ -2,10 +2,11 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 
+from analysis.audio.file_finder import FileFinder
+from analysis.audio.folders import Found
 from analysis.errors import EarpanelError
 from annotate.archive.models import KeptFile
 from annotate.studies.batches import in_batches
@@ -30,52 +31,39 @@ def attach_images(study: Study, files: Iterable[Path], *, folder: Path | None = 
     """
     if not (column := study.beside.get("image")):
         return []
-    problems: list[str] = []
-    kept = study.kept_files.filter(role=KeptFile.Role.IMAGE).values_list("name", "stored")
-    earlier = _by_ending({Path(name): stored for name, stored in kept})
-    keep = cache(lambda path: _keep(study, path, problems))
-    new = _by_ending({path: keep(path) for path in files if is_image(path)})
     wanting = defaultdict(list)
-    for clip in study.clips.only("study", "performer", "metadata"):
-        wanting[cell(clip, column).replace("\\", "/")].append(clip.pk)
+    for clip in study.clips.only("study", "performer", "metadata", "image"):
+        wanting[cell(clip, column).replace("\\", "/")].append(clip)
     wanting.pop("", None)
+    kept = study.kept_files.filter(role=KeptFile.Role.IMAGE)
+    earlier = {Path("/", str(file.pk), file.name): file.stored for file in kept}
+    problems: list[str] = []
+    new = {path: _stored(study, path, problems) for path in files if is_image(path)}
+    among_new = FileFinder(Found({}, list(new), []), folder, wanting)
+    among_earlier = FileFinder(Found({}, list(earlier), []), None, wanting)
     for written, clips in wanting.items():
-        endings = written.casefold(), Path(written).name.casefold()
-        found = next(
-            (among[end] for among in (new, earlier) for end in endings if end in among), None
-        )
-        if folder and (folder / written).is_file():
-            found = {keep(folder / written)}
-        if found and len(found) > 1:
+        try:
+            path = among_new.score(written, column) or among_earlier.score(written, column)
+        except EarpanelError:
             problems.append(f"Several images are called “{written}”. Name its folder too.")
-        elif found and (image := min(found)):
-            for batch in in_batches(clips):
+            continue
+        if path and path not in new and path not in earlier:
+            new[path] = _stored(study, path, problems)
+        if path and (image := new.get(path) or earlier.get(path)):
+            for batch in in_batches([clip.pk for clip in clips if clip.image != image]):
                 study.clips.filter(pk__in=batch).update(image=image)
+    names = [(f"{path.parent.name}/{path.name}", stored) for path, stored in new.items() if stored]
+    KeptFile.keep(study, KeptFile.Role.IMAGE, names)
     return problems
 
 
-def _by_ending(images: Mapping[Path, str]) -> dict[str, set[str]]:
-    """The stored images, under each way in which a table could name them."""
-    found = defaultdict(set)
-    for path, stored in images.items():
-        for form in (path, path.with_suffix("")):
-            for start in range(len(form.parts)):
-                found["/".join(form.parts[start:]).casefold()].add(stored)
-    return found
-
-
-def _keep(study: Study, path: Path, problems: list[str]) -> str:
+def _stored(study: Study, path: Path, problems: list[str]) -> str:
     """Its name in the storage; empty if it cannot be read."""
     try:
-        stored = store(_copy(path), folder=folder_of(study.pk), suffix=".webp")
+        return store(_copy(path), folder=folder_of(study.pk), suffix=".webp")
     except EarpanelError as error:
         problems.append(str(error))
         return ""
-    name = f"{path.parent.name}/{path.name}".encode(errors="replace").decode()
-    study.kept_files.update_or_create(
-        role=KeptFile.Role.IMAGE, name=name, defaults={"stored": stored}
-    )
-    return stored
 
 
 def _copy(path: Path) -> io.BytesIO:

@@ -1,9 +1,13 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 
 from annotate.jobs.models import Job
 from annotate.security import new_token
+from annotate.studies.batches import in_batches
 from annotate.studies.models import Study
+from annotate.studies.questions import storable
 
 
 class KeptFile(models.Model):
@@ -18,6 +22,14 @@ class KeptFile(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     name = models.TextField()
     stored = models.CharField(max_length=100)
+
+    @classmethod
+    def keep(cls, study: Study, role: str, files: Iterable[tuple[str, str]]) -> None:
+        """Each name and its name in the storage. They replace earlier files of those names."""
+        kept = [cls(study=study, role=role, name=storable(n), stored=stored) for n, stored in files]
+        for batch in in_batches(kept):
+            study.kept_files.filter(name__in=[file.name for file in batch]).delete()
+        KeptFile.objects.bulk_create(kept)
 
 
 class Upload(models.Model):

@@ -71,6 +71,18 @@ def test_images_may_come_before_the_table_that_names_them(study_file, tmp_path):
     assert "Several images are called “song”. Name its folder too." in notes
 
 
+def test_a_later_upload_never_swaps_images_whose_paths_end_alike(study_file, tmp_path):
+    path = study_file('clip_table = "t.csv"\nbeside = { image = "picture" }', clips="ab")
+    for folder, width in (("high", 10), ("low", 20)):
+        (tmp_path / "audio" / folder / "x").mkdir(parents=True)
+        Image.new("RGB", (width, 5)).save(tmp_path / "audio" / folder / "x" / "song.png")
+    (tmp_path / "t.csv").write_text("clip,picture\na,high/x/song.png\nb,low/x/song.png\n")
+    study = create_study(path)
+    import_clips(study, Found({}, [], []), tmp_path / "t.csv", confined=True)
+    images = study.clips.order_by("name").values_list("image", flat=True)
+    assert [Image.open(default_storage.open(image)).width for image in images] == [10, 20]
+
+
 def test_a_table_of_raters_gives_their_answers_and_exclusions(study_file, tmp_path):
     path = study_file(
         'votes = "votes.csv"\nrater_table = "raters.csv"\n[questionnaire]\nitems = ['
