@@ -114,6 +114,7 @@ def test_an_older_database_is_backed_up_before_it_is_migrated(new_site):
     old.run("django", "migrate", "sessions", "zero")
     assert "It is kept as it was in" in old.run("study", "list").stderr
     (backup,) = (old.home / "backups").iterdir()
+    assert backup.name == f"before-migration-{len(newest)}.zip"
 
     again.run("study", "list")
     assert "holds only the database" in again.run("restore", backup).stderr
