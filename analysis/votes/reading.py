@@ -1,6 +1,6 @@
 """Reads votes gathered anywhere into the long table: one row a vote, with every cell as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import pandas as pd
@@ -47,9 +47,11 @@ def read_votes(path: Path | str, *, name: str | None = None) -> pd.DataFrame:
     return _tidied(votes)
 
 
-def read_rater_table(path: Path | str) -> pd.DataFrame:
+def read_rater_table(
+    path: Path | str, *, expect: Collection[str] = (), name: str | None = None
+) -> pd.DataFrame:
     """What raters said about themselves: `rater`, and a column a question."""
-    return _renamed(read_table(path, expect=RATER_COLUMNS), ["rater"])
+    return _renamed(read_table(path, expect={*RATER_COLUMNS, *expect}, name=name), ["rater"])
 
 
 def rater_answers(table: pd.DataFrame, column: str) -> pd.Series:

@@ -7,21 +7,22 @@ from typing import Any
 from django.db import transaction
 
 from analysis.errors import EarpanelError, listed
-from analysis.files.reading import column_key, place, read_table
+from analysis.files.reading import column_key, place
 from analysis.votes.filtering import is_a_reason
+from analysis.votes.reading import read_rater_table
 from analysis.votes.scale import match_labels
 from analysis.votes.wording import counted
 from annotate.listening.exclusion import exclude
 from annotate.listening.models import Rater, Vote
-from annotate.listening.rater_table import QUESTIONNAIRES, item_column, rater_columns
+from annotate.listening.rater_table import item_column, rater_columns
 from annotate.listening.steps import stored_answer
-from annotate.studies.models import Study
+from annotate.studies.models import QUESTIONNAIRES, Study
 
 
 def import_raters(study: Study, path: Path) -> list[str]:
     """Fill in the raters whose votes were imported, and return what was left out."""
     ours = {column_key(name) for name in rater_columns(study)}
-    table = read_table(path, expect=ours, name=path.name)
+    table = read_rater_table(path, expect=ours, name=path.name)
     if "rater" not in table:
         raise EarpanelError(f"{place(table)}: there is no column “rater”, only {listed(table)}.")
     raters: dict[str, list[Rater]] = {}

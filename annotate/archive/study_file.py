@@ -26,7 +26,7 @@ from annotate.jobs.running import finish_all
 from annotate.studies.building import begin_study, publish, set_state
 from annotate.studies.definition import Definition, checked
 from annotate.studies.intake import intake_counts, intake_faults
-from annotate.studies.models import Study
+from annotate.studies.models import QUESTIONNAIRES, Study
 
 MAX_BYTES = 2**20
 FILE_KEYS = ("clips", "clip_table", "votes", "rater_table")
@@ -130,7 +130,7 @@ def study_file_in(folder: Path, *, name: str) -> Path:
 
 def _with_items(values: dict[str, Any], paths: Paths) -> dict[str, Any]:
     """A questionnaire's `file` becomes items, as if they had been written out."""
-    for key in ("questionnaire", "closing_questionnaire"):
+    for key in QUESTIONNAIRES:
         section = values.get(key)
         if isinstance(section, dict) and "file" in section:
             path = paths.find(f"{key} > file", str(section.pop("file")))

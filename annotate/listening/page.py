@@ -14,7 +14,7 @@ from annotate.listening import checks, recruiters
 from annotate.listening.joining import consent_text
 from annotate.listening.standing import seconds_to_hear
 from annotate.studies.group_sections import RECRUITERS
-from annotate.studies.models import Group, Question, Study
+from annotate.studies.models import QUESTIONNAIRES, Group, Question, Study
 from annotate.studies.questions import KINDS, MAX_ANSWER_TEXT, TOLERANCE
 
 # Named up front, so that a slow connection fetches them together and not one after another.
@@ -48,9 +48,7 @@ def render_page(
         "busy": len(study.asked) > 1
         or study.compared_by == "best-worst"
         or study.beside.get("image"),
-        "questionnaires": [
-            _questionnaire(study, step) for step in ("questionnaire", "closing_questionnaire")
-        ],
+        "questionnaires": [_questionnaire(study, step) for step in QUESTIONNAIRES],
         "most_trials": ratings + checks.most_checks(group, ratings),
         "clip_seconds": max(1, round(lengths.aggregate(mean=Avg("duration", default=0))["mean"])),
         "recruiter": RECRUITERS[kind] if kind in ("prolific", "sona") else "",

@@ -7,7 +7,7 @@ from django.db.models import F
 from analysis.trials import headphones
 from analysis.trials.questionnaire import score_subscales
 from annotate.listening.models import Rater, Slot, Trial
-from annotate.studies.models import Study
+from annotate.studies.models import QUESTIONNAIRES, Study
 
 RATER_HELP = {
     "rater": "The rater's pseudonym, or their name in an imported file.",
@@ -28,7 +28,6 @@ RATER_HELP = {
     "unheard_clips": "Trials passed on with “I can't hear this”.",
 }
 APPROVAL_COLUMNS = ("id", "outcome", "minutes")
-QUESTIONNAIRES = ("questionnaire", "closing_questionnaire")
 _COUNTS = ("golds", "gold_mistakes", "repeats", "changed_repeats", "hasty_answers", "unheard_clips")
 
 

@@ -13,7 +13,7 @@ from annotate.studies.batches import in_batches
 from annotate.studies.building import add_group, add_missing_links
 from annotate.studies.definition import Definition, checked
 from annotate.studies.intake import queue_intake
-from annotate.studies.models import Group, Question, Study
+from annotate.studies.models import QUESTIONNAIRES, Group, Question, Study
 from annotate.studies.questions import KINDS
 
 # These may change while a study runs, and its methods section then says so.
@@ -50,14 +50,16 @@ def revise(study: Study, definition: Mapping[str, Any]) -> list[str]:
         study.refresh_from_db()
         vars(study).pop("asked", None)
         new.setdefault("seed", study.seed)
-        if refusals := list(_refusals(study, new)):
+        answered = Trial.objects.filter(group__study=study, order__isnull=False)
+        rated_here = answered.filter(imported=None).exists()
+        if refusals := list(_refusals(study, new, rated_here)):
             raise EarpanelError("\n".join(refusals))
         sound_changes = any(new[key] != getattr(study, key) for key in _SOUND)
         if _changes_trials(study, new):
             _take_back_trials(study)
         _write_questions(study, new.pop("questions"))
         _write_groups(study, new.pop("groups"))
-        if _has_been_rated(study):
+        if rated_here:
             new["amended"] = [
                 key for key in PROCEDURE if key in study.amended or new[key] != getattr(study, key)
             ]
@@ -74,14 +76,14 @@ def revise(study: Study, definition: Mapping[str, Any]) -> list[str]:
     return arrange(study)
 
 
-def _refusals(study: Study, new: dict[str, Any]) -> Iterator[str]:
+def _refusals(study: Study, new: dict[str, Any], rated_here: bool) -> Iterator[str]:
     yield from _question_refusals(study, {each["name"]: each for each in new["questions"]})
     yield from _group_refusals(study, new["groups"])
     yield from _questionnaire_refusals(study, new)
     answered = Trial.objects.filter(group__study=study, order__isnull=False)
     if _compared_by(new) != study.compared_by and answered.exists():
         yield "The study has votes, so its kind of trial cannot change. Make a copy of it instead."
-    if _has_been_rated(study):
+    if rated_here:
         changed = [
             words for key, words in _FIXED_BY_VOTES.items() if new[key] != getattr(study, key)
         ]
@@ -89,10 +91,6 @@ def _refusals(study: Study, new: dict[str, Any]) -> Iterator[str]:
             changed.append("which clips are compared")
         for words in changed:
             yield f"Raters have answered, so {words} cannot change. Make a copy instead."
-
-
-def _has_been_rated(study: Study) -> bool:
-    return Trial.objects.filter(group__study=study, order__isnull=False, imported=None).exists()
 
 
 def _question_refusals(study: Study, new: dict[str, dict[str, Any]]) -> Iterator[str]:
@@ -126,7 +124,7 @@ def _group_refusals(study: Study, new: dict[str, dict[str, Any]]) -> Iterator[st
 
 def _questionnaire_refusals(study: Study, new: dict[str, Any]) -> Iterator[str]:
     raters = Rater.objects.filter(group__study=study)
-    for key in ("questionnaire", "closing_questionnaire"):
+    for key in QUESTIONNAIRES:
         # In the study's present language, so that a translation alone is no change.
         edited = Study(language=study.language, **{key: new[key]})
         items = {item["name"]: _asked(item) for item in edited.items_of(key)}

@@ -13,6 +13,7 @@ from annotate.security import new_token
 from annotate.studies.questions import KINDS
 
 NAME_LENGTH = 255
+QUESTIONNAIRES = ("questionnaire", "closing_questionnaire")
 
 
 def new_seed() -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from analysis.trials import kinds
 from annotate.studies.group_sections import RECRUITERS, RecruiterSection
-from annotate.studies.models import Group, Study
+from annotate.studies.models import QUESTIONNAIRES, Group, Study
 from annotate.studies.questions import KINDS
 
 
@@ -58,7 +58,6 @@ PARTS = {
         "How the pitch is found for descriptors and models. Raters are not affected.",
     ),
 }
-QUESTIONNAIRES = ("questionnaire", "closing_questionnaire")
 ROW_NOUNS = {
     "questions": "question",
     "groups": "group",

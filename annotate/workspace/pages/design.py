@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 
 from analysis.errors import EarpanelError
 from annotate.listening.joining import consent_text
-from annotate.studies.models import Study
+from annotate.studies.models import QUESTIONNAIRES, Study
 from annotate.workspace.access import researcher, study_page
 from annotate.workspace.actions import studies as actions
 from annotate.workspace.downloads import download
 from annotate.workspace.editor.form import PartForm
-from annotate.workspace.editor.parts import QUESTIONNAIRES, parts_of, suggestions
+from annotate.workspace.editor.parts import parts_of, suggestions
 from annotate.workspace.pages.asking import shows_and_takes
 
 
